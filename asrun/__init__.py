@@ -1,0 +1,3 @@
+"""Run the Python in MkDocs pages: isolated, in parallel, cached and never stale."""
+
+__version__ = "0.1.0"
