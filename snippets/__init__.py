@@ -1,0 +1,1 @@
+"""The code of the lessons: plain modules that compute and return records."""
