@@ -45,6 +45,9 @@ extra_css:
   - css/book.css
   - css/widgets.css
 
+hooks:
+  - book/runtime.py
+
 watch:
   - assets/theme
 
@@ -72,7 +75,8 @@ markdown_extensions:
       # The default drops Chinese and Persian letters, which leaves anchors such as `_1`.
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
   - pymdownx.details
-  - pymdownx.highlight
+  - pymdownx.highlight:
+      pygments_lang_class: true
   - pymdownx.snippets:
       base_path: !relative $config_dir
       check_paths: true

@@ -1,0 +1,1 @@
+"""How this book presents its results, in every language."""

@@ -1,0 +1,26 @@
+"""Python in the page. The forms hold the code; assets/theme/js/playground.js runs it."""
+
+from dataclasses import replace
+
+from asrun import show
+from book.interface import HERE, markup, phrases
+from book.programs import Program, program
+from snippets.record import DEFAULTS
+
+
+def editor(section: str, lang: str) -> None:
+    """Show the section's code and data for the reader to edit and run."""
+    _show("editor", program(section, lang), lang)
+
+
+def own_data(lang: str) -> None:
+    """Show a form that makes the run record of a CSV that the reader picks."""
+    command = program("P7-4.5", lang)
+    main = {"own_data.py": (HERE / "own_data.py").read_text(encoding="utf-8")}
+    _show("own_data", replace(command, module="own_data", files=command.files | main), lang)
+
+
+def _show(template: str, code: Program, lang: str) -> None:
+    words = {"say": phrases(lang, "playground"), "statuses": phrases(lang, "status")}
+    # No data: an edit to the code is no new result until it changes what the page shows.
+    show.widget(markup(template, program=code, defaults=DEFAULTS, **words), None)

@@ -1,0 +1,42 @@
+"""The site's own copy of Pyodide: `make pyodide` makes it, and this MkDocs hook publishes it."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+
+COPY = Path(__file__).parent.parent / "build" / "pyodide"
+LOCK = COPY / "pyodide-lock.json"
+
+
+def on_post_build(config: MkDocsConfig) -> None:
+    """Put the copy at `extra.pyodide_url`, if that is a folder of this site."""
+    address = config.extra["pyodide_url"]
+    if urlsplit(address).scheme or address.startswith("/"):
+        return
+    if not LOCK.exists():
+        raise PluginError(f"PYODIDE_URL is {address!r}, but {COPY} is missing: run `make pyodide`.")
+    target = Path(config.site_dir, address)
+    if not target.exists():  # this runs once a language
+        shutil.copytree(COPY, target)
+
+
+def lock_numpy(original: Path) -> None:
+    """Write the copy's list of packages: NumPy alone, as the wheel that pip fetched."""
+    lock: dict[str, Any] = json.loads(original.read_text(encoding="utf-8"))
+    (wheel,) = COPY.glob("numpy-*.whl")
+    numpy = lock["packages"]["numpy"] | {
+        "file_name": wheel.name,
+        "version": wheel.name.split("-")[1],
+        "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
+    }
+    LOCK.write_text(json.dumps(lock | {"packages": {"numpy": numpy}}), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    lock_numpy(COPY.with_name("pyodide-package") / LOCK.name)
