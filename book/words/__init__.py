@@ -1,6 +1,7 @@
 """The labels of tables, figures, flowcharts and the run record: one TOML file a language."""
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -11,3 +12,31 @@ def words(lang: str, group: str) -> dict[str, str]:
     text = Path(__file__).with_name(f"{lang}.toml").read_text(encoding="utf-8")
     labels: dict[str, str] = tomllib.loads(text)[group]
     return labels
+
+
+def listed(items: Iterable[str], lang: str) -> str:
+    """The items in a row with that language's comma, or its word for none."""
+    common = words(lang, "common")
+    return common["comma"].join(items) or common["none"]
+
+
+def score(correct: int, rows: int, lang: str) -> str:
+    """An accuracy with its count."""
+    template = words(lang, "common")["score"]
+    return template.format(accuracy=correct / rows, correct=correct, rows=rows)
+
+
+def change(before: object, after: object, lang: str) -> str:
+    """An old value and the new one."""
+    return words(lang, "common")["change"].format(before=before, after=after)
+
+
+def team(label: str, lang: str) -> str:
+    """The name of the team that a label stands for."""
+    return words(lang, "teams")[label]
+
+
+def recorded(value: object, lang: str) -> str:
+    """A component's value in the reader's language, where that language has words for it."""
+    values = words(lang, "values")
+    return listed((values.get(part, part) for part in str(value).split(", ")), lang)

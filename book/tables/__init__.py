@@ -1,0 +1,18 @@
+"""The book's tables. Each function here shows one table on the page that calls it."""
+
+from collections.abc import Mapping, Sequence
+
+from asrun import show
+from book.words import words
+
+
+def show_table(
+    name: str, rows: Sequence[Mapping[str, object]], lang: str, **fields: object
+) -> None:
+    """Show rows under the caption `name`. Their keys name columns; `fields` fill both labels."""
+    columns = words(lang, "columns")
+    show.table(
+        [list(row.values()) for row in rows],
+        [columns[key].format(**fields) for key in rows[0]],
+        caption=words(lang, "captions")[name].format(**fields),
+    )
