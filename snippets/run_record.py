@@ -1,5 +1,6 @@
 """Train a simple classifier on a CSV of labelled texts, and print the run record."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -8,6 +9,10 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
+
+if __name__ == "__main__":
+    # A batch is too small to share: more threads only wait for each other. NumPy reads this once.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from snippets import softmax
 from snippets.own_data import InputError, command, limits

@@ -58,11 +58,17 @@ def batches(
     # --8<-- [end:batches]
 
 
+def zeros(words: int, labels: int) -> tuple[Floats, Floats]:
+    """The first weights and bias. A large model gets single precision, which is faster."""
+    precision = np.float32 if words * labels > 50_000 else np.float64
+    return np.zeros((words, labels), precision), np.zeros(labels, precision)
+
+
 def predict(weights: Floats, bias: Floats, part: list[Batch]) -> Floats:
     """Each row's probability for each class, in the order of the file."""
-    probabilities = np.empty((sum(len(batch.rows) for batch in part), len(bias)))
+    probabilities = np.empty((sum(len(batch.rows) for batch in part), len(bias)), bias.dtype)
     for rows, words, counts in part:
-        probabilities[rows] = softmax(counts @ weights[words] + bias)
+        probabilities[rows] = softmax(counts @ weights.take(words, axis=0) + bias)
     return probabilities
 
 
@@ -75,7 +81,7 @@ def descend(
     settings: Settings,
 ) -> Iterator[Snapshot]:
     """Start from zero, take one step downhill for each batch, and report after each epoch."""
-    weights, bias = np.zeros(shape), np.zeros(shape[1])  # shape is (words, classes)
+    weights, bias = zeros(*shape)
     for epoch in range(1, settings.epochs + 1):
         for rows, words, counts in training:
             weight_slope, bias_slope = gradient(weights[words], bias, counts, targets[rows])

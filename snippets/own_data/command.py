@@ -1,5 +1,6 @@
 """What both commands do at their edges: read a file, check an option, report a fault."""
 
+import gc
 import io
 import os
 import sys
@@ -55,6 +56,7 @@ def run_command(main: Callable[[], None]) -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe in its code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.disable()  # rows make no cycles, and searching them for some is slow
     try:
         main()
         sys.stdout.flush()
@@ -67,3 +69,5 @@ def run_command(main: Callable[[], None]) -> None:
         fail(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.enable()

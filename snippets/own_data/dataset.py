@@ -1,17 +1,25 @@
 """From a table to training and evaluation rows, with notes on how they were chosen."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
 import numpy as np
 
 from snippets.own_data import InputError
 from snippets.own_data.table import Row, Table
+from snippets.own_data.tokens import plain_words
 from snippets.own_data.wording import counted, some
 from snippets.samples import Dataset, Sample
 
 TRAINING_NAMES = ["train", "training"]
 EVALUATION_NAMES = ["test", "testing", "eval", "evaluation", "validation", "valid", "val", "dev"]
 EVALUATION_SHARE = 0.2
+
+
+@cache
+def split_name(cell: str) -> str:
+    """The same for every spelling that differs only in case or punctuation."""
+    return " ".join(plain_words(cell))
 
 
 def given_split(
@@ -21,11 +29,11 @@ def given_split(
     table.require_filled(table.rows, "split")
     splits = defaultdict(list)
     for row in table.rows:
-        splits[row.cells["split"].casefold()].append(row)
+        splits[split_name(row.cells["split"])].append(row)
     found = some([repr(name) for name in splits])
 
     def take(chosen: str | None, usual: list[str], option: str) -> list[Row]:
-        names = [chosen.casefold()] if chosen else usual
+        names = [split_name(chosen)] if chosen else usual
         for name in names:
             if name in splits:
                 return splits.pop(name)
@@ -36,7 +44,7 @@ def given_split(
     training = take(train_split, TRAINING_NAMES, "--train-split")
     evaluation = take(eval_split, EVALUATION_NAMES, "--eval-split")
     notes = []
-    if (name := evaluation[0].cells["split"].casefold()) != "test":
+    if (name := split_name(evaluation[0].cells["split"])) != "test":
         notes.append(f"The evaluation rows are those of the {name!r} split.")
     if splits:
         total = counted(sum(map(len, splits.values())), "row")

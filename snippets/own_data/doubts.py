@@ -1,7 +1,8 @@
 """What would make a score misleading. No message quotes a text, so all are safe to share."""
 
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 
 from snippets.own_data.wording import counted, some
 from snippets.record import Notice, Run
@@ -11,7 +12,8 @@ from snippets.words import Preprocessing
 
 def label_key(label: str) -> str:
     """The same for labels that are probably one: Refund and refund, 1 and 1.0."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(label.casefold().split()))
+    plain = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", plain)
 
 
 def look_alikes(labels: list[str]) -> list[str]:
@@ -38,6 +40,8 @@ def find_doubts(data: Dataset, preprocessing: Preprocessing, run: Run) -> tuple[
     untrained = set(run.classes) - {sample.label for sample in data.training}
     blind = [row.id for row in run.rows if not row.known_words]
     similar = look_alikes(run.classes)
+    sizes = Counter(sample.label for sample in data.training + data.evaluation)
+    lone = [sample for sample in data.training if sizes[sample.label] == 1]
     notices = [
         Notice(
             "text_in_both_splits",
@@ -64,6 +68,12 @@ def find_doubts(data: Dataset, preprocessing: Preprocessing, run: Run) -> tuple[
             "similar_labels",
             f"Labels that differ only in spelling count as separate classes: {some(similar)}.",
             [sample.id for sample in data.training + data.evaluation if sample.label in similar],
+        ),
+        Notice(
+            "class_of_one_row",
+            f"{counted(len(lone), 'class', 'es')} with one row and none to judge by"
+            f" ({some([sample.label for sample in lone])}): check for a mistyped label.",
+            [sample.id for sample in lone],
         ),
     ]
     return tuple(notice for notice in notices if notice.ids)

@@ -149,7 +149,7 @@ def note(run: Run) -> str:
 
 
 def what_was_run(run: Run) -> str:
-    entries = [*set_up(run).items(), *(("Note", text) for text in run.notes)]
+    entries = set_up(run).items()
     return "<dl>" + "".join(tag("dt", name) + tag("dd", value) for name, value in entries) + "</dl>"
 
 
@@ -179,6 +179,7 @@ def report(run: Run) -> str:
 <body><main>
 {tag("h1", title)}
 {tag("p", observed(run), 'class="lead"')}
+{"".join(tag("p", text) for text in run.notes)}
 {body}
 </main></body>
 </html>

@@ -33,7 +33,7 @@ class Table:
     def require_filled(self, rows: Iterable[Row], role: str) -> None:
         for row in rows:
             if not row.cells[role]:
-                raise self.error(row, f"the {role} is empty")
+                raise self.error(row, f"the {role} cell is empty")
 
     def require_ids(self, rows: list[Row]) -> None:
         self.require_filled(rows, "ID")
@@ -126,7 +126,7 @@ def read_table(
     table, header_number, number = Table(name, list(positions), []), number, 0
     try:
         for number, raw in enumerate(split_cells(text, delimiter, strict=True), start=1):
-            cells = [cell.strip() for cell in raw]
+            cells = list(map(str.strip, raw))
             if number <= header_number or not any(cells) or cells == header:
                 continue
             cells += [""] * (width - len(cells))

@@ -7,7 +7,7 @@ from sklearn.metrics import log_loss
 from snippets.record import Settings
 from snippets.routing import DATA
 from snippets.samples import Dataset, Sample, load
-from snippets.softmax import fit, gradient, softmax
+from snippets.softmax import fit, gradient, softmax, zeros
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -70,3 +70,16 @@ def test_a_threshold_moves_decisions_and_not_the_loss():
     run = fit(load(DATA), Settings(threshold=0.55))
     assert run.last.loss == pytest.approx(0.363, abs=5e-4)
     assert run.row("eval-05").predicted == "0"  # the delivery team has 0.544
+
+
+def test_single_precision_agrees_with_double(monkeypatch):
+    rng = np.random.default_rng(0)
+    samples = [
+        Sample(str(row), " ".join(map(str, [row % 50, *rng.integers(0, 3000, 8)])), str(row % 50))
+        for row in range(500)
+    ]
+    data = Dataset("wide", samples[:400], samples[400:])
+    single = fit(data)
+    assert zeros(single.method.features, 50)[0].dtype == np.float32
+    monkeypatch.setattr("snippets.softmax.zeros", lambda w, c: (np.zeros((w, c)), np.zeros(c)))
+    assert single.last.probabilities == pytest.approx(fit(data).last.probabilities, rel=1e-5)
