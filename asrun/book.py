@@ -1,0 +1,175 @@
+"""One build's pages, from their Markdown to their results and problems. No MkDocs here."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from asrun.markup.extension import LiveCode
+from asrun.markup.locate import Sources
+from asrun.markup.plan import Plan, find_steps
+from asrun.markup.render import Rendering
+from asrun.model import (
+    DEFAULT_MEMORY_MB,
+    DEFAULT_TIMEOUT_SECONDS,
+    Job,
+    Part,
+    Problem,
+    Result,
+    Step,
+    digest,
+)
+from asrun.run.runner import Runner
+from asrun.run.store import Store
+from asrun.run.world import World
+
+NO_PLAN = Plan((), (), "")
+
+
+@dataclass
+class Source:
+    """A Markdown file, and what became of it in this build."""
+
+    file: str  # From the project's folder.
+    original: str  # The same for a page and its translations.
+    language: str
+    is_translation: bool
+    text: str
+    markdown: str
+    meta: Mapping[str, Any]
+    world: World
+    plan: Plan = NO_PLAN
+    result: Result = field(default_factory=Result)
+    rendering: Rendering | None = None  # None if its HTML was reused.
+    problems: list[Problem] = field(default_factory=list)
+    included: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def places(self) -> Sources:
+        paths = {name[5:]: Path(self.world.path(name[5:])) for name in self.included}
+        texts = {
+            name: path.read_text("utf-8", "replace")
+            for name, path in paths.items()
+            if path.is_file()
+        }
+        return Sources({self.file: self.text} | texts, self.plan.steps, self.world.root)
+
+    @cached_property
+    def text_hash(self) -> str:
+        """Of what a translator translates: neither the version nor the line endings count."""
+        return digest(str(self.meta.get("title", "")), *self.markdown.split())[:16]
+
+    def parts(self) -> list[Part]:
+        """All that the page's code put out."""
+        unplanned = self.rendering.unplanned if self.rendering else []
+        return [part for output in self.result.outputs for part in output] + unplanned
+
+    def front_matter_problem(self, key: str, message: str) -> Problem:
+        return self.places.problem(self.places.prose(rf"(?m)^{key}\s*:"), message)
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """The site's Markdown settings. `key` is empty if converting may depend on more than text."""
+
+    extensions: Sequence[Any]
+    settings: dict[str, Any]
+    key: str
+
+
+class Book:
+    def __init__(self, world: World, store: Store, runner: Runner, live: LiveCode) -> None:
+        self.world, self.store, self.runner, self.live = world, store, runner, live
+        self.general_problems: list[Problem] = []
+        self.sources: dict[str, Source] = {}
+
+    def start(self, source: Source, syntax: Syntax) -> None:
+        """Sets a page running, ahead of its turn."""
+        self.runner.submit(self._job(source, source.markdown, syntax))
+
+    def run(self, source: Source, markdown: str, syntax: Syntax) -> None:
+        """Waits for the result of the page as the site's other plugins have left it."""
+        source.result = self.runner.result(self._job(source, markdown, syntax))
+        if source.result.failures:
+            source.problems += map(source.places.failure, source.result.failures)
+
+    def render(self, source: Source, rendering: Rendering, convert: Callable[[], str]) -> str:
+        source.rendering = rendering
+        content = ""
+        if source.plan is not NO_PLAN:
+            try:
+                with self.live.running(rendering):
+                    content = rendering.finish(convert())
+            except Exception as error:
+                self._blame(source, error)
+        source.included |= self._answers(rendering.looked_for)
+        if rendering.failures or rendering.faults:
+            places = source.places
+            source.problems += map(places.failure, rendering.failures)
+            source.problems += [
+                places.problem(places.code(at), *what) for at, *what in rendering.faults
+            ]
+        return content
+
+    def run_alone(self, source: Source, step: Step) -> Result:
+        return self.runner.result(Job(f"{source.file}#{digest(step)[:8]}", (step,)))
+
+    def problems(self) -> list[Problem]:
+        found = {problem for source in self.sources.values() for problem in source.problems}
+        return sorted(found.union(self.general_problems))
+
+    def _job(self, source: Source, markdown: str, syntax: Syntax) -> Job:
+        source.problems = []
+        try:
+            source.plan = self._plan(source, markdown.rstrip("\n"), syntax)
+        except Exception as error:  # A missing include, say.
+            source.plan = NO_PLAN
+            self._blame(source, error)
+        if not source.plan.steps:
+            return Job(source.file, ())
+        timeout = self._limit(source, "timeout", DEFAULT_TIMEOUT_SECONDS, "seconds")
+        memory = self._limit(source, "memory", DEFAULT_MEMORY_MB, "megabytes")
+        cache = source.meta.get("cache", True)
+        if not isinstance(cache, bool):
+            message = f"`cache:` must be true or false, not {cache!r}"
+            source.problems.append(source.front_matter_problem("cache", message))
+        return Job(source.file, source.plan.steps, timeout, memory, cache is True)
+
+    def _limit(self, source: Source, key: str, default: float, unit: str) -> float:
+        value = source.meta.get(key, default)
+        if type(value) in (int, float) and value > 0:
+            return float(value)
+        message = f"`{key}:` must be a positive number of {unit}, not {value!r}"
+        source.problems.append(source.front_matter_problem(key, message))
+        return default
+
+    def _plan(self, source: Source, markdown: str, syntax: Syntax) -> Plan:
+        slot = f"plan:{digest(syntax.key, source.file, markdown)}"
+        saved = self.store.get(slot) if syntax.key else None
+        if saved and not self.world.change(saved["included"]):
+            source.included = dict(saved["included"])
+            calls = [(Step(*step), place) for step, place in saved["calls"]]
+            return Plan(tuple(Step(*step) for step in saved["steps"]), calls, "")
+        looked_for: set[str] = set()
+        try:
+            plan = find_steps(self.live, markdown, syntax.extensions, syntax.settings, looked_for)
+        finally:
+            source.included = self._answers(looked_for)
+        if syntax.key:
+            self.store.put(
+                slot, {"steps": plan.steps, "calls": plan.calls, "included": source.included}
+            )
+        return plan
+
+    def _answers(self, paths: set[str]) -> dict[str, str]:
+        questions = [f"file:{self.world.name(path)}" for path in sorted(paths)]
+        return {question: self.world.answer(question) for question in questions}
+
+    def _blame(self, source: Source, error: Exception) -> None:
+        """Reports an error from a Markdown extension, at the first thing that it quotes."""
+        quoted = re.search(r"'(.+?)'", str(error))
+        places = source.places
+        place = places.prose(re.escape(quoted[1]) if quoted else "^")
+        source.problems.append(places.problem(place, f"{type(error).__name__}: {error}"))

@@ -1,0 +1,60 @@
+"""Spares each build from compiling the theme again and from listing its thousands of icons."""
+
+import os
+from collections.abc import Callable
+
+import jinja2
+from jinja2.bccache import Bucket
+from mkdocs.theme import Theme
+
+from asrun.model import digest
+from asrun.run.world import SITE_DIRS, World, walk, within
+
+
+class _Compiled(jinja2.BytecodeCache):
+    def __init__(self) -> None:
+        self._codes: dict[str, tuple[str, Bucket]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        checksum, known = self._codes.get(bucket.key, ("", bucket))
+        if checksum == bucket.checksum:
+            bucket.code = known.code
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._codes[bucket.key] = bucket.checksum, bucket
+
+
+_COMPILED = _Compiled()
+
+
+class _Loader(jinja2.FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """Without hidden folders, which MkDocs would drop from the list anyway."""
+        found = {os.path.relpath(path, top) for top in self.searchpath for path in _visible(top)}
+        return sorted(name.replace(os.sep, "/") for name in found)
+
+
+def quick_env(get_env: Callable[[Theme], jinja2.Environment], theme: Theme) -> jinja2.Environment:
+    env = get_env(theme)
+    env.loader, env.bytecode_cache = _Loader(theme.dirs), _COMPILED
+    return env
+
+
+def own_folders(theme: Theme) -> list[str]:
+    """The theme's folders that no installed package provides."""
+    return [top for top in theme.dirs if not any(within(top, folder) for folder in SITE_DIRS)]
+
+
+def fingerprint(theme: Theme, world: World) -> str:
+    own = own_folders(theme)
+    installed = [
+        path for top in dict.fromkeys(theme.dirs) if top not in own for path in _visible(top)
+    ]
+    return digest(
+        [world.answer(f"tree:{world.name(top)}") for top in own],
+        [world.answer(f"file:{world.name(path)}") for path in installed if path.endswith(".html")],
+    )
+
+
+def _visible(top: str) -> list[str]:
+    return list(walk(str(top), skip=lambda path: os.path.basename(path).startswith(".")))

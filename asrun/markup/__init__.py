@@ -1,0 +1,1 @@
+"""Finding code in Markdown and putting results back. Nothing here imports MkDocs."""

@@ -1,0 +1,166 @@
+"""The Markdown extension. It hands each fence and live code span to the pass under way."""
+
+import html
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Literal
+from xml.etree.ElementTree import Element
+
+import markdown_exec
+from markdown import Extension, Markdown
+from markdown.inlinepatterns import BACKTICK_RE, BacktickInlineProcessor
+from markdown.treeprocessors import Treeprocessor
+from markdown.util import AtomicString
+from pymdownx.superfences import fence_code_format
+
+from asrun.model import Step
+
+PYTHON = ("python", "py", "pycon")
+# These only rearrange their own text, so they need no process and cannot go stale.
+PURE = ("md", "markdown", "tree", "pyodide")
+_LIVE = re.compile(r"\{(python|claim)\}\s+(\S.*)", re.DOTALL)
+_KINDS: dict[str, Literal["value", "claim"]] = {"python": "value", "claim": "claim"}
+
+Options = dict[str, Any]
+
+
+class Pass:
+    """One conversion of a page. This base leaves everything as it is written."""
+
+    def __init__(self) -> None:
+        self.looked_for: set[str] = set()  # The paths that `--8<--` tried.
+
+    def python(self, language: str, source: str, options: Options, md: Markdown) -> str:
+        # Reached when another plugin converts Markdown by itself, as for a blog's excerpts.
+        return markdown_exec.MarkdownConverter(md).convert(
+            markdown_exec.code_block(language, source)
+        )
+
+    def other(self, language: str, source: str, run: Callable[[], str]) -> str:
+        return run()
+
+    def mermaid(self, source: str, draw: Callable[[], str]) -> str:
+        return draw()
+
+    def span(self, step: Step) -> str | None:
+        """The HTML for a live code span; None leaves it as code."""
+        return None
+
+    def section_link(self, target: str, is_printed: bool) -> str:
+        return f"section:{target}"
+
+
+def block_step(language: str, source: str, options: Options) -> Step:
+    is_console = language == "pycon" and options.get("interactive", False)
+    if language == "pycon" and not is_console:
+        # Other lines become blank ones, so that line numbers hold.
+        source = "\n".join(line[4:] if is_prompt(line) else "" for line in source.split("\n"))
+    scope = options["session"], options["workdir"] or "", options["width"]
+    return Step("console" if is_console else "block", source, *scope)
+
+
+def is_prompt(line: str) -> bool:
+    return line.startswith((">>> ", "... "))
+
+
+class LiveCode(Extension):
+    def __init__(self) -> None:
+        super().__init__()
+        self.current = Pass()
+        self.mermaid_fence: Options = {}
+
+    @contextmanager
+    def running(self, pass_: Pass) -> Iterator[None]:
+        outer, self.current = self.current, pass_
+        try:
+            yield
+        finally:
+            self.current = outer
+
+    def adopt(self, custom_fences: list[dict[str, Any]]) -> bool:
+        """Takes over markdown-exec's fences and listens in on Mermaid's. False if it has none."""
+        # markdown-exec adds its fences again for each language of a site.
+        names = [(fence["name"], fence.get("validator")) for fence in custom_fences]
+        custom_fences[:] = [f for n, f in enumerate(custom_fences) if names[n] not in names[:n]]
+        self.mermaid_fence = {}
+        for fence in custom_fences:
+            if fence.get("format") is markdown_exec.formatter:
+                fence["format"] = self._exec_fence
+            elif fence["name"] == "mermaid":
+                if "drawn_by" not in fence:
+                    fence["drawn_by"] = fence.get("format", fence_code_format)
+                    fence["format"] = partial(self._mermaid_fence)
+                    # mermaid2 tells by this name whether the theme will load the diagrams.
+                    fence["format"].__name__ = getattr(fence["drawn_by"], "__name__", "")
+                self.mermaid_fence = fence
+        return any(fence.get("format") == self._exec_fence for fence in custom_fences)
+
+    def draw_mermaid(self, source: str) -> str:
+        if not (fence := self.mermaid_fence):
+            raise LookupError("a flowchart needs a `mermaid` custom fence in mkdocs.yml")
+        plain: Options = {"classes": [], "id_value": "", "attrs": {}}
+        return self._mermaid_fence(source, "mermaid", fence["class"], {}, None, **plain)
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        # Ahead of the code span's own pattern, and of pymdownx.inlinehilite's.
+        md.inlinePatterns.register(_Spans(self, md), "asrun_spans", 195)
+        # Ahead of the site generator's own handling of links.
+        md.treeprocessors.register(_SectionLinks(self, md), "asrun_section_links", 2)
+        if "snippet" in md.preprocessors:
+            self._watch_includes(md.preprocessors["snippet"])
+
+    def _watch_includes(self, snippets: Any) -> None:
+        find = snippets.get_snippet_path
+
+        def watched(path: str) -> str | None:
+            for base in snippets.base_path:
+                candidate = base if os.path.isfile(base) else os.path.join(base, path)
+                self.current.looked_for.add(os.path.abspath(candidate))
+            found: str | None = find(path)
+            return found
+
+        snippets.get_snippet_path = watched
+
+    def _exec_fence(
+        self, source: str, language: str, css: str, options: Options, md: Markdown, **rest: Any
+    ) -> str:
+        if language in PYTHON:
+            return self.current.python(language, source, options, md)
+        run = partial(markdown_exec.formatter, source, language, css, options, md, **rest)
+        return run() if language in PURE else self.current.other(language, source, run)
+
+    def _mermaid_fence(self, source: str, *args: Any, **kwargs: Any) -> str:
+        draw = partial(self.mermaid_fence["drawn_by"], source, *args, **kwargs)
+        return self.current.mermaid(source, draw)
+
+
+class _Spans(BacktickInlineProcessor):
+    def __init__(self, extension: LiveCode, md: Markdown) -> None:
+        super().__init__(BACKTICK_RE)
+        self.extension, self.md = extension, md
+
+    def handleMatch(self, m: re.Match[str], data: str) -> Any:
+        code, start, end = super().handleMatch(m, data)
+        if isinstance(code, Element) and (live := _LIVE.fullmatch(html.unescape(code.text or ""))):
+            step = Step(_KINDS[live[1]], re.sub(r"\s*\n\s*", " ", live[2]))
+            if (markup := self.extension.current.span(step)) is not None:
+                span = Element("span", {"class": f"asrun-{step.kind}"})
+                span.text = AtomicString(self.md.htmlStash.store(markup))
+                return span, start, end
+        return None, start, end
+
+
+class _SectionLinks(Treeprocessor):
+    def __init__(self, extension: LiveCode, md: Markdown) -> None:
+        super().__init__(md)
+        self.extension = extension
+
+    def run(self, root: Element) -> None:
+        for link in root.iter("a"):
+            scheme, _, target = link.get("href", "").partition(":")
+            if scheme == "section" and target:
+                is_printed = hasattr(self.md, "_original_md")
+                link.set("href", self.extension.current.section_link(target, is_printed))

@@ -1,0 +1,182 @@
+"""The second pass: puts each step's output in its place, through markdown-exec's rendering."""
+
+import html
+import logging
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from secrets import token_hex
+
+import markdown_exec
+from markdown import Markdown
+from markdown_exec._internal import rendering as exec_internals
+
+from asrun.markup import shown
+from asrun.markup.extension import LiveCode, Options, Pass, block_step, is_prompt
+from asrun.markup.plan import Plan
+from asrun.model import Failure, Part, Result, Step
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What rendering needs to know of the site."""
+
+    files_folder: str  # Where the page's downloads go, from the page's own address.
+    claim_label: str
+    link_to_section: Callable[[str, bool], str]
+    run_alone: Callable[[Step], Result]
+
+
+class _Warnings(logging.Filter):
+    """Takes markdown-exec's warnings, which are its only sign that a fence has failed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: list[str] = []
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        self.messages.append(record.getMessage())
+        return False
+
+
+class Rendering(Pass):
+    def __init__(self, live: LiveCode, plan: Plan, result: Result, site: Surroundings) -> None:
+        super().__init__()
+        self.failures: list[Failure] = []
+        # Faults and diagrams outside the plan's steps are known only by their text.
+        self.faults: list[tuple[str, str, str]] = []
+        self.diagrams: list[tuple[str, int | None]] = []
+        self.unplanned: list[Part] = []  # Output that the page's result does not hold.
+        self.is_repeatable = True
+        self._live, self._result, self._site = live, result, site
+        self._places: dict[Step, deque[int | None]] = defaultdict(deque)
+        for step, place in plan.calls:
+            self._places[step].append(place)
+        self._printing: list[int | None] = []
+        self._token = f"asrun{token_hex(8)}x"
+        self._shown: list[str] = []
+        # markdown-exec numbers anchors through the whole site, which ties a page to those before
+        # it, and keeps every page's Markdown object alive.
+        markdown_exec.MarkdownConverter.counter = 0
+        exec_internals._register_headings_processors.cache_clear()
+
+    def python(self, language: str, source: str, options: Options, md: Markdown) -> str:
+        step = block_step(language, source, options)
+        if self._printing or not self._places[step]:
+            place, parts = None, self._run_alone(step)
+        else:
+            place = self._places[step].popleft()
+            parts = self._output(place)
+        self._printing.append(place)
+        try:
+            return self._format(language, source, step, parts, options, md)
+        except Exception as error:  # SuperFences would swallow it and show the fence as text.
+            self._fail(place, source, f"{type(error).__name__}: {error}")
+            return "<div></div>"
+        finally:
+            self._printing.pop()
+
+    def other(self, language: str, source: str, run: Callable[[], str]) -> str:
+        self.is_repeatable = False
+        logger = markdown_exec.get_logger("markdown_exec._internal.formatters.base")
+        logger = getattr(logger, "logger", logger)
+        logger.addFilter(warnings := _Warnings())
+        level = logger.level
+        logger.setLevel(logging.WARNING)  # Or `--quiet` would hide the failure.
+        self._printing.append(None)
+        try:
+            markup = run()
+        except Exception as error:
+            warnings.messages.append(f"{type(error).__name__}: {error}")
+        finally:
+            self._printing.pop()
+            logger.removeFilter(warnings)
+            logger.setLevel(level)
+        if warnings.messages:
+            self.faults.append((source, f"the {language} block failed", warnings.messages[0]))
+            return "<div></div>"
+        self.unplanned.append({"kind": "text", "text": html.unescape(re.sub("<.*?>", "", markup))})
+        return markup
+
+    def mermaid(self, source: str, draw: Callable[[], str]) -> str:
+        self.diagrams.append((source, self._printing[-1] if self._printing else None))
+        return draw()
+
+    def span(self, step: Step) -> str | None:
+        if self._printing or not self._places[step]:  # What code prints is never run as a value.
+            return None
+        if not (parts := self._output(self._places[step].popleft())):
+            return None
+        if step.kind == "claim":
+            return shown.claim(step.code, self._site.claim_label)
+        return shown.text(parts[0]["text"])
+
+    def section_link(self, target: str, is_printed: bool) -> str:
+        try:
+            return self._site.link_to_section(target, is_printed)
+        except LookupError as error:
+            self.faults.append((f"section:{target}", str(error), ""))
+            return "#"
+
+    def finish(self, content: str) -> str:
+        """The converted page with its tables, figures and the like filled in."""
+        token = rf"{self._token}(\d+)x"
+        pattern = rf"<p>{token}</p>|{token}"
+        return re.sub(pattern, lambda found: self._shown[int(found[1] or found[2])], content)
+
+    def _output(self, place: int | None) -> list[Part]:
+        outputs = self._result.outputs
+        return outputs[place] if place is not None and place < len(outputs) else []
+
+    def _run_alone(self, step: Step) -> list[Part]:
+        self.is_repeatable = False
+        result = self._site.run_alone(step)
+        for failure in result.failures:
+            place = self._printing[-1] if self._printing else None
+            self._fail(place, step.code, f"in a fence that it printed: {failure.message}")
+        parts = [part for output in result.outputs for part in output]
+        self.unplanned += parts
+        return parts
+
+    def _fail(self, place: int | None, source: str, message: str) -> None:
+        if place is None:
+            self.faults.append((source, message, ""))
+        else:
+            self.failures.append(Failure(place, message))
+
+    def _format(
+        self,
+        language: str,
+        source: str,
+        step: Step,
+        parts: list[Part],
+        options: Options,
+        md: Markdown,
+    ) -> str:
+        is_text = any(part["kind"] == "text" for part in parts)
+        if not is_text and not options["source"]:  # No Markdown to convert.
+            return "".join(f"<div>{self._stand_in(part)}</div>" for part in parts) or "<div></div>"
+        output = "".join(
+            part["text"] if part["kind"] == "text" else f"\n\n{self._stand_in(part)}\n\n"
+            for part in parts
+        )
+        if step.kind == "console":
+            output = markdown_exec.code_block("pycon", output)
+        elif language == "pycon":
+            source = "\n".join(filter(is_prompt, source.split("\n")))
+        return markdown_exec.base_format(
+            language="pycon" if language == "pycon" else "python",
+            run=lambda *_, **__: output,
+            code=source,
+            md=md,
+            **options | {"workdir": None, "width": None},
+        )
+
+    def _stand_in(self, part: Part) -> str:
+        """A word that Markdown leaves alone, for `finish` to replace."""
+        number = len(self._shown)
+        self._shown.append(
+            shown.part(part, number, self._site.files_folder, self._live.draw_mermaid)
+        )
+        return f"{self._token}{number}x"

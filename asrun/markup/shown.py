@@ -1,0 +1,77 @@
+"""The HTML for values, claims, failures and what `asrun.show` was given."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from urllib.parse import quote
+
+from asrun.model import FIGURE_ID_PREFIX, Part, Problem
+
+_NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?%?|[-–—]?")
+
+
+def text(value: str) -> str:
+    # Markdown marks its own placeholders with these two control characters.
+    return escape(value.replace("\x02", "").replace("\x03", ""))
+
+
+def claim(expression: str, label: str) -> str:
+    """A mark that CSS draws, so that it adds no words to titles, search or copied text."""
+    note = text(f"{label} {expression}")
+    attributes = f'aria-label="{note}" data-label="{text(label)}" data-code="{text(expression)}"'
+    return f'<span tabindex="0" role="note" {attributes}></span>'
+
+
+def problems(found: Iterable[Problem]) -> str:
+    boxes = (f"<pre>{escape(str(problem))}</pre>" for problem in found)
+    return (
+        f'<div class="asrun-error" role="alert" data-search-exclude="true">{"".join(boxes)}</div>'
+    )
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], caption: str = "") -> str:
+    """A table of cells that are HTML already. Columns of numbers are marked for alignment."""
+    kinds = [
+        ' class="asrun-number"' if all(_NUMBER.fullmatch(row[column]) for row in rows) else ""
+        for column in range(len(header))
+    ]
+
+    def cells(tag: str, row: Sequence[str]) -> str:
+        pairs = zip(kinds, row, strict=True)
+        return "".join(f"<{tag}{kind}><bdi>{cell}</bdi></{tag}>\n" for kind, cell in pairs)
+
+    body = "".join(f"<tr>{cells('td', row)}</tr>" for row in rows)
+    title = f"<caption>{caption}</caption>" if caption else ""
+    head = f"<thead><tr>{cells('th', header)}</tr></thead>"
+    return f'<div class="asrun-table"><table>{title}{head}<tbody>{body}</tbody></table></div>'
+
+
+def part(part: Part, number: int, files_folder: str, draw_mermaid: Callable[[str], str]) -> str:
+    match part["kind"]:
+        case "table":
+            rows = [list(map(_lines, row)) for row in part["rows"]]
+            return table(list(map(_lines, part["header"])), rows, _lines(part["caption"]))
+        case "figure":
+            svg = part["svg"].replace(FIGURE_ID_PREFIX, f"figure{number}-")
+            label = f'role="img" aria-label="{text(part["alt"])}" data-search-exclude="true"'
+            caption = part["caption"] and f"<figcaption>{_lines(part['caption'])}</figcaption>"
+            svg = svg.replace("<svg", f"<svg {label}", 1)
+            return f'<figure class="asrun-figure">{svg}{caption}</figure>'
+        case "flowchart":
+            label = part["alt"] and f' role="img" aria-label="{text(part["alt"])}"'
+            chart = draw_mermaid(part["source"])
+            chart = f"<div{label}>{chart}</div>"
+            return f'<figure class="asrun-flowchart" data-search-exclude="true">{chart}</figure>'
+        case "download":
+            link = f'href="{quote(files_folder)}/{quote(part["name"])}" download'
+            return f'<p class="asrun-download"><a {link}>{text(part["label"])}</a></p>'
+        case _:
+            data = json.dumps(part["data"], ensure_ascii=False, separators=(",", ":"))
+            data = data.replace("<", "\\u003c")
+            script = f'<script type="application/json">{data}</script>'
+            return f'<div class="asrun-widget">{part["markup"]}{script}</div>'
+
+
+def _lines(value: str) -> str:
+    return text(value).replace("\n", "<br>")

@@ -1,0 +1,97 @@
+"""The nouns, passed one way: a page's steps make a job, and running it gives a result."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+DEFAULT_TIMEOUT_SECONDS = 120
+DEFAULT_MEMORY_MB = 8192
+OUTPUT_LIMIT_MB = 50
+# Starts every ID in a figure's SVG, until the page gives each figure a prefix of its own.
+FIGURE_ID_PREFIX = "asrun-figure-"
+
+
+def digest(*values: object) -> str:
+    """A hash of strings and JSON-ready values."""
+    hashed = hashlib.sha256()
+    for value in values:
+        text = value if isinstance(value, str) else json.dumps(value)
+        hashed.update(f"{len(text)}:{text}".encode(errors="surrogatepass"))
+    return hashed.hexdigest()
+
+
+class Step(NamedTuple):
+    """One thing to run. It holds no line number, so that editing prose leaves it equal."""
+
+    kind: Literal["block", "console", "value", "claim"]
+    code: str
+    session: str = ""
+    workdir: str = ""
+    width: int = 0
+
+
+class Job(NamedTuple):
+    """A page's steps in reading order, with its limits."""
+
+    page: str
+    steps: tuple[Step, ...]
+    timeout: float = DEFAULT_TIMEOUT_SECONDS
+    memory: float = DEFAULT_MEMORY_MB
+    cache: bool = True
+
+
+# One piece of a step's output: {"kind": "text", "text": ...}, or what `asrun.show` was given.
+Part = dict[str, Any]
+
+
+class Failure(NamedTuple):
+    """Why a step failed. `line` counts from the step's first line."""
+
+    step: int
+    message: str
+    line: int = 1
+    details: str = ""
+
+
+@dataclass(frozen=True)
+class Reads:
+    """What a run depended on. Keys are `World` questions, values the answers that it got."""
+
+    answers: dict[str, str] = field(default_factory=dict)
+    # Installed files, kept apart because they are many and most pages share them.
+    libraries: dict[str, str] = field(default_factory=dict)
+    written: list[str] = field(default_factory=list)
+    read_back: list[str] = field(default_factory=list)
+    packages: list[str] = field(default_factory=list)
+    # Why some reads could not be seen; empty if all were.
+    unseen: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """A job's outputs, one list of parts for each step that ran."""
+
+    outputs: list[list[Part]] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    reads: Reads = field(default_factory=Reads)
+    stderr: str = ""
+    seconds: float = 0.0
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.outputs)
+
+
+class Problem(NamedTuple):
+    """Something for the author to mend, at a place in a file as they see it."""
+
+    file: str
+    line: int
+    message: str
+    details: str = ""
+
+    def __str__(self) -> str:
+        details = "".join(f"\n    {line}" for line in self.details.splitlines())
+        return f"{self.file}:{self.line}: {self.message}{details}"

@@ -1,0 +1,1 @@
+"""Running and caching pages. Nothing here imports MkDocs or Markdown."""

@@ -1,0 +1,172 @@
+"""Gives every job a result: the stored one if all that it read is unchanged, else a new run."""
+
+import logging
+import os
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from asrun.model import Failure, Job, Result
+from asrun.run.progress import EVERY_SECONDS, Progress
+from asrun.run.results import SavedResults
+from asrun.run.store import Store
+from asrun.run.world import World, affected_by
+
+if TYPE_CHECKING:
+    from asrun.run.pool import Pool
+
+_WORTH_RESTING_SECONDS = 1
+_ONE_THREAD = ("OPENBLAS", "OMP", "MKL", "NUMEXPR")
+
+
+def page_environ() -> dict[str, str]:
+    """The build's environment, made repeatable and fit for one process a core."""
+    threads = {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD}
+    fixed = {"VECLIB_MAXIMUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+    return {"MPLBACKEND": "agg", **os.environ, **threads, **fixed}
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Runner:
+    def __init__(
+        self, world: World, store: Store, log: logging.Logger, *, can_fork: bool, serving: bool
+    ) -> None:
+        self._world, self._log = world, log
+        self._saved = SavedResults(world, store)
+        self._can_fork, self._serving = can_fork, serving
+        self._threads = ThreadPoolExecutor(cores(), "asrun")
+        self._pool: Pool | None = None
+        self._jobs: dict[str, tuple[Job, Result | Future[Result]]] = {}
+        self._ran: dict[str, str] = {}  # Page: why.
+        self._apart: set[str] = set()
+        self._progress = Progress(log)
+
+    def begin(self) -> None:
+        """Starts a build. Within one, a job runs once however often it is asked for."""
+        self._jobs, self._ran, self._apart = {}, {}, set()
+        self._saved.begin()
+        self._progress = Progress(self._log)
+
+    def submit(self, job: Job) -> None:
+        if job.page in self._jobs and self._jobs[job.page][0] == job:
+            return
+        found = self._saved.find(job) if job.steps else Result()
+        self._jobs[job.page] = job, (self._start(job, found) if isinstance(found, str) else found)
+
+    def result(self, job: Job) -> Result:
+        self.submit(job)
+        outcome = self._jobs[job.page][1]
+        while isinstance(outcome, Future) and wait([outcome], EVERY_SECONDS).not_done:
+            self._progress.tell()
+        return outcome.result() if isinstance(outcome, Future) else outcome
+
+    def is_busy(self) -> bool:
+        return self._progress.is_under_way()
+
+    def results(self) -> dict[str, Result]:
+        return {page: self.result(job) for page, (job, _) in self._jobs.items() if job.steps}
+
+    def settle(self) -> set[str]:
+        """Runs again, one at a time, the pages that another page's writing got in the way of."""
+        again: set[str] = set()
+        for turns_left in range(len(self._jobs), -1, -1):
+            results = self.results()
+            writers = {page: results[page].reads.written for page in self._ran if page in results}
+            if not any(writers.values()):
+                break
+            self._world.refresh()
+            disturbed = {
+                page: name
+                for page, result in results.items()
+                if (name := self._disturbance(page, result, writers))
+            }
+            for page, name in disturbed.items():
+                job = self._jobs[page][0]
+                self._apart.add(page)
+                if turns_left:
+                    self._jobs[page] = job, self._start(job, f"another page wrote {name}")
+                    self.result(job)
+                else:
+                    failure = Failure(0, f"it reads {name}, which other pages keep rewriting")
+                    self._jobs[page] = job, replace(results[page], failures=[failure])
+            again |= disturbed.keys()
+            if not disturbed:
+                break
+        return again
+
+    def summary(self) -> str:
+        results = self.results()
+        ran = {page: results[page].seconds for page in self._ran if page in results}
+        line = f"{len(ran)} run, {len(results) - len(ran)} reused"
+        if ran:
+            slowest = max(ran, key=lambda page: ran[page])
+            line += f"; slowest {slowest} ({ran[slowest]:.1f} s)"
+        return line
+
+    def warm_up(self) -> None:
+        """Brings the slowest reused pages to rest in the background, ready for a first edit."""
+        slow = [
+            (result.seconds, self._jobs[page][0])
+            for page, result in self.results().items()
+            if page not in self._ran and not result.reads.written
+        ]
+        jobs = [job for seconds, job in sorted(slow)[::-1][:4] if seconds > _WORTH_RESTING_SECONDS]
+        if jobs and self._can_fork:
+            threading.Thread(target=_run_all, args=[self._open_pool(), jobs], daemon=True).start()
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        if self._pool:
+            self._pool.close()
+
+    def _disturbance(self, page: str, result: Result, writers: dict[str, list[str]]) -> str:
+        """A file that another page wrote under this one's feet, if there is one."""
+        reads = result.reads
+        others = {name for other, names in writers.items() if other != page for name in names}
+        if page in self._ran and page not in self._apart:
+            for name in others.intersection(reads.read_back):
+                return name
+        theirs = others.difference(reads.written)
+        affected = affected_by(theirs)
+        for question, answer in reads.answers.items():
+            kind, _, name = question.partition(":")
+            if kind != "wrote" and name in affected and self._world.answer(question) != answer:
+                return name
+        if reads.unseen and page not in self._apart:  # It may have read any that are left.
+            return min(
+                (name for name in theirs if os.path.isfile(self._world.path(name))), default=""
+            )
+        return ""
+
+    def _open_pool(self) -> "Pool":
+        from asrun.run.pool import Pool  # A build that runs nothing need not import it.
+
+        self._pool = self._pool or Pool(self._world, self._can_fork, self._serving)
+        return self._pool
+
+    def _start(self, job: Job, reason: str) -> Future[Result]:
+        self._log.debug(f"asrun: running {job.page}: {reason}")
+        self._ran[job.page] = reason
+        self._progress.add()
+        return self._threads.submit(self._run, self._open_pool(), job, self._progress)
+
+    def _run(self, pool: "Pool", job: Job, progress: Progress) -> Result:
+        python = self._world.answer("python:")
+        progress.start(job.page)
+        result = pool.run(job)
+        self._saved.save(job, result, python)
+        progress.finish(job.page)
+        if result.stderr and not result.failures:
+            self._log.info(f"asrun: {job.page} wrote to stderr:\n{result.stderr.rstrip()}")
+        return result
+
+
+def _run_all(pool: "Pool", jobs: list[Job]) -> None:
+    with suppress(OSError):  # The server may stop meanwhile.
+        for job in jobs:
+            pool.run(job)

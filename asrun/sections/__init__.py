@@ -1,0 +1,1 @@
+"""Versioned sections: their identity, accepted results and notes to readers."""
