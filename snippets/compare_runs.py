@@ -35,11 +35,11 @@ class Predictions:
         return [row for row in ids if self.predicted[row] != self.labels[row]]
 
 
-def read_predictions(path: Path, options: Namespace) -> Predictions:
+def read_predictions(path: Path, options: Namespace, read: command.Reader) -> Predictions:
     """The final predictions in a record or a CSV."""
     name = str(path)
     limit = limits.CSV_BYTES if path.suffix.lower() == ".csv" else limits.RECORD_BYTES
-    text, _ = decode(command.read_bytes(path, limit), name, options.encoding)
+    text, _ = decode(read(path, limit), name, options.encoding)
     if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
         run = from_json(text, name)
         labels = {row.id: row.label for row in run.rows}
@@ -157,9 +157,9 @@ def parser() -> ArgumentParser:
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: Sequence[str] | None = None, read: command.Reader = command.read_bytes) -> None:
     options = parser().parse_args(arguments)
-    a, b = read_predictions(options.a, options), read_predictions(options.b, options)
+    a, b = (read_predictions(path, options, read) for path in (options.a, options.b))
     outcome = compare_predictions(a, b, options.shared_rows)
     print(to_json(outcome) if options.json else summary(outcome))
 

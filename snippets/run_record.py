@@ -140,11 +140,11 @@ def require_writable(page: Path, data: Path) -> None:
         raise InputError(f"{page}: there is no folder {page.parent}")
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: Sequence[str] | None = None, read: command.Reader = command.read_bytes) -> None:
     options = parser().parse_args(arguments)
     if options.report:
         require_writable(options.report, options.file)
-    content = command.read_bytes(options.file, limits.CSV_BYTES)
+    content = read(options.file, limits.CSV_BYTES)
     run = make_record(content, options.file.name, options)
     try:
         if options.report:

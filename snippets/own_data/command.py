@@ -12,6 +12,8 @@ from typing import NoReturn
 from snippets.own_data import InputError, limits
 from snippets.own_data.wording import for_terminal
 
+Reader = Callable[[Path, int], bytes]
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The content of a file or a pipe, unless it is too large."""

@@ -1,5 +1,6 @@
 """What would make a score misleading. No message quotes a text, so all are safe to share."""
 
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -29,6 +30,12 @@ def copies(data: Dataset, preprocessing: Preprocessing) -> list[list[Sample]]:
     for sample in data.training + data.evaluation:
         groups[tuple(preprocessing.words(sample.text))].append(sample)
     return [group for words, group in groups.items() if words and len(group) > 1]
+
+
+def overshoots(run: Run) -> bool:
+    """Whether the training loss ends well above its lowest, counting the untrained model's."""
+    lowest = min(math.log(len(run.classes)), *(epoch.train_loss for epoch in run.history))
+    return run.last.train_loss > lowest + 0.1
 
 
 def find_doubts(data: Dataset, preprocessing: Preprocessing, run: Run) -> tuple[Notice, ...]:
@@ -76,4 +83,8 @@ def find_doubts(data: Dataset, preprocessing: Preprocessing, run: Run) -> tuple[
             [sample.id for sample in lone],
         ),
     ]
-    return tuple(notice for notice in notices if notice.ids)
+    notices = [notice for notice in notices if notice.ids]
+    if overshoots(run):
+        message = "The training loss rose: the steps are too large, so lower --learning-rate."
+        notices.append(Notice("unstable_training", message, []))
+    return tuple(notices)

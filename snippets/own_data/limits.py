@@ -10,6 +10,7 @@ from snippets.words import Preprocessing
 CSV_BYTES = 100_000_000
 RECORD_BYTES = 1_000_000_000
 ROWS = 1_000_000
+LINES = 3_000_000  # rows, counting the empty ones
 CLASSES = 2_000
 EPOCHS = 1_000
 LEARNING_RATE = 1_000

@@ -46,6 +46,8 @@ def long_table(header: Sequence[str], rows: Sequence[Sequence[object]], style: s
 
 
 def id_list(ids: list[str]) -> str:
+    if not ids:
+        return ""
     names = tag("p", some(ids, MOST_ROWS), 'class="ids"')
     return folded(counted(len(ids), "ID"), names) if len(ids) > UNFOLDED_ROWS else names
 
@@ -110,8 +112,7 @@ def confusions(run: Run) -> str:
 def transitions(run: Run) -> str:
     sets = named_sets(transition(run.first.errors, run.last.errors))
     return "".join(
-        tag("h3", f"{name.capitalize()}: {len(ids):,}") + (id_list(ids) if ids else "")
-        for name, ids in sets.items()
+        tag("h3", f"{name.capitalize()}: {len(ids):,}") + id_list(ids) for name, ids in sets.items()
     )
 
 

@@ -46,5 +46,7 @@ def summary(run: Run) -> str:
     lines += transition_lines(transition(run.first.errors, run.last.errors), SHOWN)
     lines += error_lines(run)
     for warning in run.warnings:
-        lines += ["", f"Warning: {warning.message}", f"  {some(warning.ids, 6)}"]
+        lines += ["", f"Warning: {warning.message}"]
+        if warning.ids:
+            lines.append(f"  {some(warning.ids, 6)}")
     return for_terminal(lines)

@@ -126,6 +126,7 @@ def read_table(
     table, header_number, number = Table(name, list(positions), []), number, 0
     try:
         for number, raw in enumerate(split_cells(text, delimiter, strict=True), start=1):
+            limits.require(name, "the number of lines", number, limits.LINES, "drop empty ones")
             cells = list(map(str.strip, raw))
             if number <= header_number or not any(cells) or cells == header:
                 continue

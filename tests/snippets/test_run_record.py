@@ -140,6 +140,13 @@ def test_warns(rows, kind, ids):
     assert all(warning.message in shown for shown in result[1:])
 
 
+def test_warns_when_long_texts_make_the_steps_too_large():
+    rows = [("the " * 40 + word, word) for word in ["refund", "refund", "parcel"] * 5]
+    text = as_csv([("text", "label"), *rows])
+    assert "lower --learning-rate" in output(text).summary
+    assert "lower --learning-rate" not in output(text, "--learning-rate", "0.001").summary
+
+
 def test_redaction_leaves_no_word_anywhere():
     rows = list(csv.reader(io.StringIO(CLEAN)))
     rows += [["test", "leak", rows[1][2], "1"], ["test", "blind", "unheard", "2"]]
@@ -190,6 +197,7 @@ def test_only_long_runs_show_progress(capsys, monkeypatch):
     [
         ("CSV_BYTES", 900, "size in bytes"),
         ("ROWS", 18, "number of rows"),
+        ("LINES", 19, "number of lines"),
         ("CLASSES", 1, "number of classes"),
         ("CELLS", 37, "rows × classes"),
         ("CELLS", 65, "words × classes"),
