@@ -41,10 +41,13 @@ class Source:
     meta: Mapping[str, Any]
     world: World
     plan: Plan = NO_PLAN
+    job: Job | None = None
     result: Result = field(default_factory=Result)
     rendering: Rendering | None = None  # None if its HTML was reused.
     problems: list[Problem] = field(default_factory=list)
     included: dict[str, str] = field(default_factory=dict)
+    content: str = ""
+    written_to: str = ""
 
     @property
     def places(self) -> Sources:
@@ -60,6 +63,13 @@ class Source:
     def text_hash(self) -> str:
         """Of what a translator translates: neither the version nor the line endings count."""
         return digest(str(self.meta.get("title", "")), *self.markdown.split())[:16]
+
+    def is_cut_short(self) -> bool:
+        """Whether its results are incomplete. A false claim leaves them whole."""
+        steps = self.plan.steps
+        return self.plan is NO_PLAN or any(
+            steps[f.step].kind != "claim" for f in self.result.failures
+        )
 
     def parts(self) -> list[Part]:
         """All that the page's code put out."""
@@ -84,6 +94,11 @@ class Book:
         self.world, self.store, self.runner, self.live = world, store, runner, live
         self.general_problems: list[Problem] = []
         self.sources: dict[str, Source] = {}
+        self.in_all_languages: list[Source] = []  # An untranslated page comes once for each.
+
+    def add(self, source: Source) -> None:
+        self.sources[source.file] = source
+        self.in_all_languages.append(source)
 
     def start(self, source: Source, syntax: Syntax) -> None:
         """Sets a page running, ahead of its turn."""
@@ -91,7 +106,8 @@ class Book:
 
     def run(self, source: Source, markdown: str, syntax: Syntax) -> None:
         """Waits for the result of the page as the site's other plugins have left it."""
-        source.result = self.runner.result(self._job(source, markdown, syntax))
+        source.job = self._job(source, markdown, syntax)
+        source.result = self.runner.result(source.job)
         if source.result.failures:
             source.problems += map(source.places.failure, source.result.failures)
 
@@ -117,7 +133,7 @@ class Book:
         return self.runner.result(Job(f"{source.file}#{digest(step)[:8]}", (step,)))
 
     def problems(self) -> list[Problem]:
-        found = {problem for source in self.sources.values() for problem in source.problems}
+        found = {problem for source in self.in_all_languages for problem in source.problems}
         return sorted(found.union(self.general_problems))
 
     def _job(self, source: Source, markdown: str, syntax: Syntax) -> Job:
@@ -151,16 +167,15 @@ class Book:
         if saved and not self.world.change(saved["included"]):
             source.included = dict(saved["included"])
             calls = [(Step(*step), place) for step, place in saved["calls"]]
-            return Plan(tuple(Step(*step) for step in saved["steps"]), calls, "")
+            return Plan(tuple(Step(*step) for step in saved["steps"]), calls, saved["prose"])
         looked_for: set[str] = set()
         try:
             plan = find_steps(self.live, markdown, syntax.extensions, syntax.settings, looked_for)
         finally:
             source.included = self._answers(looked_for)
         if syntax.key:
-            self.store.put(
-                slot, {"steps": plan.steps, "calls": plan.calls, "included": source.included}
-            )
+            prose = "" if self.store.is_on_disk else plan.prose  # Only `asrun check` reads it.
+            self.store.put(slot, plan._asdict() | {"prose": prose, "included": source.included})
         return plan
 
     def _answers(self, paths: set[str]) -> dict[str, str]:

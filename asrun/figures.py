@@ -77,7 +77,7 @@ def _plotted(axes: Axes) -> list[str]:
 
 
 def _numbers(values: Any) -> str:
-    array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+    array: Any = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     rows = array.reshape(len(array), -1).tolist() if array.size else []
     text = " ".join(",".join(map(rounded, row)) for row in rows)
     if array.size <= _MOST_NUMBERS:

@@ -70,8 +70,9 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
         fences = config.mdx_configs.get("pymdownx.superfences", {}).get("custom_fences", [])
         if not self.project.live.adopt(fences):
             raise PluginError("asrun needs markdown-exec: add both to `plugins` in mkdocs.yml")
-        if self.project.live not in config.markdown_extensions:
-            config.markdown_extensions.append(self.project.live)  # type: ignore[arg-type]
+        extensions: list[Any] = config.markdown_extensions
+        if self.project.live not in extensions:
+            extensions.append(self.project.live)
             config.extra_css.insert(0, _STYLES)
 
     on_config = CombinedEvent(_begin, _configure)

@@ -45,6 +45,7 @@ class Pages:
         self._book, self._saved, self._output = book, saved, output
         self._config, self._files, self._nav, self._all_files = config, files, nav, all_files
         self._serving = serving
+        self._shows_problems = serving or not book.store.is_on_disk  # Neither is published.
         self._syntax = settings.syntax(config, book.world)
         self._stranger = settings.stranger(config, settings.PAGE_EVENTS)
         self._indexes = [] if self._stranger else reuse.search_indexes(config)
@@ -75,7 +76,8 @@ class Pages:
                 text = ""
             identity = language.original_uri(file), *language.of_file(file, self._config)
             source = Source(name, *identity, text, *meta.get_data(text), world)
-            self._sources[file.src_uri] = self._book.sources[name] = source
+            self._sources[file.src_uri] = source
+            self._book.add(source)
         return self._sources[file.src_uri]
 
     def render(
@@ -86,7 +88,12 @@ class Pages:
         self._book.run(source, page.markdown or "", self._syntax)
         self._add_written_files(source)
         label = words(source.language)["claim"]
-        place = [page.file.src_uri, page.file.dest_uri, page.file.inclusion.value, reuse.is_quiet()]
+        place = [
+            page.file.src_uri,
+            page.file.dest_uri,
+            page.file.inclusion.value,
+            reuse.verbosity(),
+        ]
         key = self._syntax.key and digest(
             self._syntax.key,
             place,
@@ -110,7 +117,9 @@ class Pages:
         with reuse.heard() as messages:
             page.content = self._book.render(source, rendering, convert)
         if source.problems:
-            page.content = shown.problems(source.problems) + page.content if self._serving else ""
+            page.content = (
+                shown.problems(source.problems) + page.content if self._shows_problems else ""
+            )
         elif key and rendering.is_repeatable and not messages.told:
             self._saved.save(page, source, spy, key)
 
@@ -128,7 +137,8 @@ class Pages:
 
     def build(self, build: Callable[..., None], page: Page, *args: Any, **kwargs: Any) -> None:
         source, path = self.source(page.file), page.file.abs_dest_path
-        if source.problems and not self._serving:
+        source.content, source.written_to = page.content or "", path
+        if source.problems and not self._shows_problems:
             return self._output.discard(path)
         self._write_downloads(page, source)
         if self._stranger:

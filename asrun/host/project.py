@@ -21,7 +21,7 @@ from asrun.host.patches import Patches
 from asrun.host.reuse import Reuse
 from asrun.markup.extension import LiveCode
 from asrun.run.runner import Runner, page_environ
-from asrun.run.store import Store
+from asrun.run.store import CACHE_FOLDER, Store
 from asrun.run.world import World
 from asrun.sections import accepted
 
@@ -34,7 +34,7 @@ class Project:
         self.live = LiveCode()
         self.output = Output()
         self.all_files: list[str] = []
-        self._store = Store(Path(root, ".cache", "asrun") if cached else None)
+        self._store = Store(Path(root, CACHE_FOLDER) if cached else None)
         self._world = World(root, page_environ(), dict(self._store.get("hashes") or {}))
         self._runner = Runner(self._world, self._store, log, can_fork=can_fork, serving=serving)
         self._patches = Patches()

@@ -66,8 +66,6 @@ class Reuse:
         return True
 
     def save(self, page: Page, source: Source, spy: LinkSpy, key: str) -> None:
-        if page.links_to_anchors is None:  # With -v MkDocs does not keep them.
-            return
         saved = {
             "key": key,
             "included": source.included,
@@ -76,7 +74,7 @@ class Reuse:
             "title": page._title_from_render,
             "toc": _toc_tokens(page.toc),
             "anchors": sorted(page.present_anchor_ids or ()),
-            "links": {file.src_uri: links for file, links in page.links_to_anchors.items()},
+            "links": {file.src_uri: links for file, links in (page.links_to_anchors or {}).items()},
         }
         self._store.put(f"body:{page.url}", saved)
 
@@ -131,7 +129,7 @@ class Reuse:
 
 
 def page_key(page: Page) -> str:
-    facts = repr([page.url, page.title, page.meta, _toc_tokens(page.toc), is_quiet()])
+    facts = repr([page.url, page.title, page.meta, _toc_tokens(page.toc), verbosity()])
     return digest(facts, page.content or "", page.markdown or "")
 
 
@@ -155,9 +153,9 @@ class _Heard(logging.Handler):
         self.warned |= record.levelno >= logging.WARNING
 
 
-def is_quiet() -> bool:
-    """With -q no warning is heard, so what is saved then must not serve a build without it."""
-    return not logging.getLogger(_LOGGER).isEnabledFor(logging.WARNING)
+def verbosity() -> int:
+    """Part of every key: with -q no warning is heard, and with -v MkDocs keeps no links."""
+    return logging.getLogger(_LOGGER).getEffectiveLevel()
 
 
 @contextmanager

@@ -115,7 +115,7 @@ def _modules_called(value: Any) -> Iterator[str]:
 
 
 def _plain(value: Any) -> Any:
-    """A form whose repr is the same in every process. An unknown object's differs, which is safe."""
+    """A form whose repr is the same in every process. An unknown object's may not be: no harm."""
     match value:
         case str() | int() | float() | None:
             return value

@@ -142,7 +142,7 @@ class _Spans(BacktickInlineProcessor):
         super().__init__(BACKTICK_RE)
         self.extension, self.md = extension, md
 
-    def handleMatch(self, m: re.Match[str], data: str) -> Any:
+    def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]
         code, start, end = super().handleMatch(m, data)
         if isinstance(code, Element) and (live := _LIVE.fullmatch(html.unescape(code.text or ""))):
             step = Step(_KINDS[live[1]], re.sub(r"\s*\n\s*", " ", live[2]))

@@ -165,12 +165,13 @@ class Rendering(Pass):
             output = markdown_exec.code_block("pycon", output)
         elif language == "pycon":
             source = "\n".join(filter(is_prompt, source.split("\n")))
+        options = options | {"workdir": None, "width": None}  # They have been applied.
         return markdown_exec.base_format(
             language="pycon" if language == "pycon" else "python",
             run=lambda *_, **__: output,
             code=source,
             md=md,
-            **options | {"workdir": None, "width": None},
+            **options,
         )
 
     def _stand_in(self, part: Part) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 from asrun.model import digest
 from asrun.run.world import PACKAGE_DIR, walk
 
+CACHE_FOLDER = ".cache/asrun"
 _ABANDONED_SECONDS = 3600
 
 
@@ -40,6 +41,7 @@ class Store:
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
+        self.is_on_disk = bool(folder)
         self._memory: dict[str, Any] = {}
         self._used: set[str] = set()
         if folder:

@@ -13,6 +13,8 @@ FORMAT = 1
 FOLDER = "tests/results"
 TRANSLATIONS = "translations"
 
+Saved = dict[str, Any]
+
 
 class Unreadable(Exception):
     def __init__(self, problem: Problem) -> None:
@@ -28,7 +30,7 @@ def section_ids(root: str) -> list[str]:
     return sorted({path.stem for path in Path(root, FOLDER).glob("*.json")} - {TRANSLATIONS})
 
 
-def load(root: str, name: str) -> dict[str, Any]:
+def load(root: str, name: str) -> Saved:
     """What was accepted under this name; empty if nothing was."""
     file = file_of(name)
     try:
@@ -43,10 +45,12 @@ def load(root: str, name: str) -> dict[str, Any]:
     pages = saved.get("pages")
     if not isinstance(pages, dict) or not all(isinstance(page, dict) for page in pages.values()):
         raise Unreadable(Problem(file, 1, "it has no `pages`; restore it from version control"))
+    if name != TRANSLATIONS and not isinstance(saved.get("version"), str):
+        raise Unreadable(Problem(file, 1, "it has no `version`; restore it from version control"))
     return saved
 
 
-def save(root: str, name: str, content: dict[str, Any]) -> None:
+def save(root: str, name: str, content: Saved) -> None:
     path = Path(root, file_of(name))
     path.parent.mkdir(parents=True, exist_ok=True)
     text = json.dumps({"format": FORMAT} | content, indent=1, ensure_ascii=False)
@@ -62,13 +66,13 @@ def translations(sources: Iterable[Source]) -> Iterator[tuple[Source, Source]]:
             yield source, originals[source.original]
 
 
-def translation_record(saved: dict[str, Any], translation: Source) -> dict[str, str]:
+def translation_record(saved: Saved, translation: Source) -> dict[str, str]:
     """A translation's record: by its file or, if that was renamed, by its text."""
     pages: dict[str, dict[str, str]] = saved.get("pages", {})
     same_text = (page for page in pages.values() if page.get("text") == translation.text_hash)
     return pages.get(translation.file) or next(same_text, {})
 
 
-def is_outdated(saved: dict[str, Any], translation: Source, original: Source) -> bool:
+def is_outdated(saved: Saved, translation: Source, original: Source) -> bool:
     record = translation_record(saved, translation)
     return record.get("original", original.text_hash) != original.text_hash

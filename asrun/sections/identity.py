@@ -23,14 +23,14 @@ def parse_version(version: object) -> tuple[date, int] | None:
     if not (found := VERSION.fullmatch(str(version))):
         return None
     try:
-        return date(*map(int, found.groups()[:3])), int(found[4] or 1)
+        return date(int(found[1]), int(found[2]), int(found[3])), int(found[4] or 1)
     except ValueError:
         return None
 
 
-def next_version(used: Iterable[object], today: date) -> str:
-    """A version later than all of `used`, even if one of those was dated by a clock ahead of ours."""
-    day, count = max((today, 0), *filter(None, map(parse_version, used)), (date.min, 0))
+def next_version(last: str | None, today: date) -> str:
+    """A version later than the last, even if that was dated by a clock ahead of ours."""
+    day, count = max((today, 0), parse_version(last) or (today, 0))
     return f"v{day:%Y.%m.%d}" + (f".{count + 1}" if count else "")
 
 

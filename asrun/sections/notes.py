@@ -52,7 +52,8 @@ def provenance(source: Source, versions: Mapping[str, str], words: Mapping[str, 
     }
     body = "".join(f"<dt>{words[key]}</dt><dd>{text}</dd>" for key, text in entries.items() if text)
     summary = f"<summary>{words['provenance']}</summary>"
-    return f'<details class="asrun-provenance info" data-search-exclude="true">{summary}<dl>{body}</dl></details>'
+    attributes = 'class="asrun-provenance info" data-search-exclude="true"'
+    return f"<details {attributes}>{summary}<dl>{body}</dl></details>"
 
 
 def package_versions(world: World, store: Store) -> dict[str, str]:

@@ -1,0 +1,5 @@
+import sys
+
+from asrun.cli import main
+
+sys.exit(main())

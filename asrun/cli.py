@@ -1,0 +1,64 @@
+"""The `asrun` command. Exits with 0 if all is well, 1 on a problem, 2 on a usage error."""
+
+import argparse
+import os
+import sys
+from datetime import date
+from pathlib import Path
+
+from asrun import __version__
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("asrun", description="Keep a book's results true to its code.")
+    parser.add_argument("--version", action="version", version=f"asrun {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=about, description=about.capitalize() + ".")
+
+    check = command("check", "run everything afresh and report every problem")
+    accept = command("accept", "record results, and raise the versions of sections that changed")
+    accept.add_argument("sections", nargs="*", metavar="SECTION", help="IDs (default: all)")
+    accept.add_argument(
+        "--translations", action="store_true", help="mark unedited translations as up to date too"
+    )
+    for on_a_book in (check, accept):
+        on_a_book.add_argument(
+            "-f", "--config-file", default="mkdocs.yml", metavar="FILE", help="default: mkdocs.yml"
+        )
+    command("new", "write a small working book").add_argument("folder", type=Path)
+    return parser
+
+
+def main() -> int:
+    parser = _parser()
+    args = parser.parse_args()
+    try:
+        return _run(parser, args)
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        print(f"asrun {args.command}: {error}", file=sys.stderr)
+        return 1
+
+
+def _run(parser: argparse.ArgumentParser, args: argparse.Namespace) -> int:
+    # Imported late, so that --help answers at once.
+    from asrun.commands import accept, check, new
+    from asrun.host.fresh import CannotBuild, fresh_build
+
+    if args.command == "new":
+        return new.new(args.folder, date.today())
+    if not os.path.isfile(args.config_file):
+        parser.error(f"{args.config_file} not found: run this in the book's folder, or give -f")
+    try:
+        with fresh_build(args.config_file) as built:
+            if args.command == "check":
+                return check.check(built)
+            return accept.accept(built.book, args.sections, args.translations, date.today())
+    except accept.UnknownSection as error:
+        parser.error(str(error))
+    except CannotBuild as error:
+        print(error, file=sys.stderr)
+        return 1

@@ -1,0 +1,54 @@
+"""Finds broken internal links in the built pages, printed and raw HTML ones included."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from asrun.book import Source
+from asrun.model import Problem
+
+
+class _Links(HTMLParser):
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.links: list[str] = []
+        self.anchors = {"", "top"}
+        self.feed(html)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        for name, value in attrs:
+            if value and (name == "id" or (tag, name) == ("a", "name")):
+                self.anchors.add(value)
+            elif value and (name == "src" or (tag, name) == ("a", "href")):
+                self.links.append(value)
+
+
+def problems(sources: Iterable[Source], site_dir: str, base_path: str) -> Iterator[Problem]:
+    """`base_path` is the path of the site's address, such as /book/."""
+
+    @cache
+    def anchors(file: Path) -> set[str]:
+        return _Links(file.read_text("utf-8")).anchors
+
+    for source in sources:
+        for link in dict.fromkeys(_Links(source.content).links):
+            scheme, host, path, _, anchor = map(unquote, urlsplit(link))
+            if scheme or host or (path.startswith("/") and not path.startswith(base_path)):
+                continue
+            folder = site_dir if path.startswith("/") else os.path.dirname(source.written_to)
+            target = Path(os.path.normpath(os.path.join(folder, path.removeprefix(base_path))))
+            target = target if path else Path(source.written_to)
+            target = target / "index.html" if target.is_dir() else target
+            if not (target.is_file() and target.is_relative_to(site_dir)):
+                yield _problem(source, link, path or link, "no such page or file")
+            elif target.suffix == ".html" and anchor not in anchors(target):
+                yield _problem(source, link, f"#{anchor}", f"the page has no anchor #{anchor}")
+
+
+def _problem(source: Source, link: str, text: str, cause: str) -> Problem:
+    places = source.places
+    return places.problem(places.prose(re.escape(text)), f"broken link {unquote(link)}: {cause}")
