@@ -3,7 +3,7 @@ site_description: A short book for people who train classifiers and must decide 
 site_url: !ENV [SITE_URL, "http://localhost:8000/"]
 
 nav:
-  - index.md
+  - Start here: index.md
   - Labels:
       - labels/one-wrong-label.md
       - labels/wrong-labels-in-real-data.md
@@ -16,6 +16,8 @@ nav:
   - Reference:
       - glossary.md
       - sections.md
+  - Authoring:
+      - authoring/book.md
 
 theme:
   name: material
@@ -111,6 +113,7 @@ plugins:
           site_name: 分数之外
           site_description: 一本小书，写给训练分类器、并且要判断结果是否可信的人。
           nav_translations:
+            Start here: 从这里开始
             Labels: 标签
             Runs: 训练与评估
             Reference: 附录
@@ -128,6 +131,7 @@ plugins:
           site_name: فراتر از نمره
           site_description: کتابی کوتاه برای کسانی که دسته‌بند آموزش می‌دهند و باید تصمیم بگیرند نتیجه را باور کنند یا نه.
           nav_translations:
+            Start here: آغاز
             Labels: برچسب‌ها
             Runs: آموزش و ارزیابی
             Reference: پیوست‌ها

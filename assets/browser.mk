@@ -2,7 +2,8 @@
 
 # Keep in step with the default of `pyodide_url` in mkdocs.yml.
 PYODIDE_VERSION := 314.0.8
-NUMPY_WHEEL := numpy==2.6.0 --platform pyemscripten_2026_0_wasm32 --python-version 3.14
+WHEELS := numpy==2.6.0 charset-normalizer==3.5.3
+PLATFORM := --platform pyemscripten_2026_0_wasm32 --python-version 3.14
 AXE_VERSION := 4.14.1
 
 # Where the machine has no npm, one is installed in .venv.
@@ -23,7 +24,7 @@ axe: build/axe-core-package/axe.min.js
 build/pyodide/pyodide-lock.json: assets/browser.mk | .venv/site.done $(NPM)
 	$(call npm_unpack,pyodide,$(PYODIDE_VERSION))
 	rm -rf $(@D)
-	$(BIN)/pip download --quiet --no-deps --only-binary :all: --dest $(@D) $(NUMPY_WHEEL)
+	$(BIN)/pip download --quiet --no-deps --only-binary :all: --dest $(@D) $(PLATFORM) $(WHEELS)
 	cd build/pyodide-package && cp pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip ../pyodide
 	$(BIN)/python -m book.runtime
 

@@ -105,12 +105,12 @@ def _charts(runs: dict[float, Run]) -> list[Chart]:
     losses, accuracies = {}, {}
     for rate, run in runs.items():
         losses[rate] = {
-            "reference": [epoch.train_loss for epoch in run.history],
+            "training": [epoch.train_loss for epoch in run.history],
             "evaluation": [epoch.loss for epoch in run.history],
         }
         accuracies[rate] = {
-            "reference": [run.baseline.accuracy] * len(run.history),
-            "evaluation": [epoch.accuracy for epoch in run.history],
+            "baseline": [run.baseline.accuracy] * len(run.history),
+            "model": [epoch.accuracy for epoch in run.history],
         }
     top = max(0.8, *(max(line) for lines in losses.values() for line in lines.values()))
     return [Chart("loss", (0, top / 2, top), losses), Chart("accuracy", (0, 0.5, 1), accuracies)]

@@ -18,7 +18,10 @@ MODULES = {
     "P7-4.4": ["seven_rows"],
     "P7-4.5": ["run_record", "compare_runs"],
 }
-DISTRIBUTIONS = {"sklearn": "scikit-learn"}
+DISTRIBUTIONS = {"sklearn": "scikit-learn", "charset_normalizer": "charset-normalizer"}
+DATA = "assets/data/support-routing.{}.csv"
+# Files that a section reads in every language.
+ALSO_READS = {"P7-4.3": [DATA.format("zh")]}
 REGION_MARKER = re.compile(r"^ *# --8<-- \[.*\]\n", re.MULTILINE)
 
 
@@ -50,9 +53,10 @@ def program(section: str, lang: str) -> Program:
     files: dict[str, str] = {}
     for module in [*modules, "snippets"]:
         _gather(module, files)
-    data = f"assets/data/support-routing.{'zh' if lang == 'zh' else 'en'}.csv"
-    args = [data] if section.startswith("P7-4.") else []
-    return Program(section, modules[0], args, files | {path: _read(Path(path)) for path in args})
+    args = [DATA.format("zh" if lang == "zh" else "en")] if section.startswith("P7-4.") else []
+    for path in args + ALSO_READS.get(section, []):
+        files[path] = _read(Path(path))
+    return Program(section, modules[0], args, files)
 
 
 def _gather(module: str, files: dict[str, str]) -> None:

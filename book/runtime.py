@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -26,17 +25,18 @@ def on_post_build(config: MkDocsConfig) -> None:
         shutil.copytree(COPY, target)
 
 
-def lock_numpy(original: Path) -> None:
-    """Write the copy's list of packages: NumPy alone, as the wheel that pip fetched."""
-    lock: dict[str, Any] = json.loads(original.read_text(encoding="utf-8"))
-    (wheel,) = COPY.glob("numpy-*.whl")
-    numpy = lock["packages"]["numpy"] | {
-        "file_name": wheel.name,
-        "version": wheel.name.split("-")[1],
-        "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
-    }
-    LOCK.write_text(json.dumps(lock | {"packages": {"numpy": numpy}}), encoding="utf-8")
+def lock_wheels(original: Path) -> None:
+    """Write the copy's list of packages: only the wheels that pip fetched."""
+    lock = json.loads(original.read_text(encoding="utf-8"))
+    packages = {}
+    for wheel in sorted(COPY.glob("*.whl")):
+        name, version, *_ = wheel.name.split("-")
+        name = name.replace("_", "-")
+        digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
+        ours = {"file_name": wheel.name, "version": version, "sha256": digest}
+        packages[name] = lock["packages"][name] | ours
+    LOCK.write_text(json.dumps(lock | {"packages": packages}), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    lock_numpy(COPY.with_name("pyodide-package") / LOCK.name)
+    lock_wheels(COPY.with_name("pyodide-package") / LOCK.name)

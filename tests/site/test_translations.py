@@ -1,4 +1,4 @@
-"""Every page exists in every language, says that it is a translation, and shows the same results."""
+"""Every page exists in every language, is marked as a translation, and has the same results."""
 
 import csv
 import re

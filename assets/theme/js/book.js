@@ -15,8 +15,13 @@ const query = document.querySelector(".md-search__input");
 query.addEventListener("input", () => query.dispatchEvent(new Event("keyup")));
 document.querySelector(".md-search").setAttribute("aria-label", query.placeholder);
 
+// An ID such as eval-05 stays on one line, though a browser would break it at the hyphen.
+for (const value of document.querySelectorAll(".asrun-value, .md-typeset td")) {
+  if (/^\S{1,20}$/.test(value.textContent.trim())) value.classList.add("book-unbroken");
+}
+
 // What scrolls sideways must be reachable by keyboard, or its far end cannot be read.
-const SCROLLERS = ".md-typeset__scrollwrap, .asrun-table, .asrun-figure, .asrun-flowchart, pre > code";
+const SCROLLERS = ".md-typeset__scrollwrap, .book-scroll, .asrun-flowchart, pre > code";
 const content = document.querySelector(".md-content");
 new ResizeObserver(() => {
   for (const box of content.querySelectorAll(SCROLLERS)) {

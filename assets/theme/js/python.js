@@ -4,6 +4,7 @@
 // Out: {printed} any number of times and {status} at each step, a key of [status] in
 //      book/interface/en.toml. With "done" come the {files} that `collect` named.
 
+const PACKAGES = ["numpy", "charset-normalizer"];
 const MOST_PRINTED = 200_000;
 
 const RUN = `
@@ -61,7 +62,7 @@ async function start(runtime) {
   if (!wasm.ok) throw new Error(`${wasm.status} ${wasm.url}`);
   python = await loadPyodide({ indexURL: runtime });
   const problems = [];
-  await python.loadPackage("numpy", { errorCallback: (problem) => problems.push(problem) });
+  await python.loadPackage(PACKAGES, { errorCallback: (problem) => problems.push(problem) });
   if (problems.length) throw new Error(problems.join("\n"));
   const decoder = new TextDecoder();
   python.setStdout({ write: (bytes) => write(bytes, decoder) });
