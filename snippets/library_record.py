@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from snippets import tfidf_sgd
 from snippets.record import Run, Settings
-from snippets.routing import DATA, print_log
+from snippets.routing import DATA
 from snippets.samples import Dataset, load
 
 SETTINGS = Settings(learning_rate=0.15, shuffle=False)
@@ -44,9 +44,10 @@ def results(path: str | Path = DATA) -> dict[str, Any]:
 def main(path: str | Path = DATA) -> None:
     data = load(path)
     for name, run in library_runs(data).items():
+        last, errors = run.last, " ".join(run.last.errors) or "-"
         print(f"{name}: {run.method.features} features")
-        print_log(run)
-        print()
+        print(f"  training loss {last.train_loss:.3f}, evaluation loss {last.eval_loss:.3f}")
+        print(f"  accuracy {last.accuracy:.3f} ({last.correct}/{len(run.rows)}), wrong: {errors}")
     by_space, by_default = vocabularies([sample.text for sample in data.training])
     print(f"the default token pattern finds {len(by_default)} words, white space {len(by_space)}")
 

@@ -53,7 +53,7 @@ def make_splits() -> list[Split]:
 def make_models() -> dict[str, Any]:
     """The classifiers to compare, by name."""
     voters = {f"k={k}": KNeighborsClassifier(n_neighbors=k) for k in (1, 5, 15)}
-    return {**voters, "linear": LogisticRegression()}
+    return {**voters, "linear": LogisticRegression(solver="liblinear")}
 
 
 def error_rates(model: Any, splits: list[Split], rate: float) -> NDArray[np.float64]:

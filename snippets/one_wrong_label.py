@@ -21,7 +21,8 @@ def true_class(x: float) -> int:
 
 def labelled(prefix: str, positions: list[float]) -> list[Point]:
     """Points with their true labels, numbered from 1."""
-    return [Point(f"{prefix}{n}", x, true_class(x)) for n, x in enumerate(positions, 1)]
+    numbered = enumerate(positions, 1)
+    return [Point(f"{prefix}{n}", x, true_class(x)) for n, x in numbered]
 
 
 ROWS = labelled("R", [-3, -1, 1, 3])
@@ -37,7 +38,7 @@ def nearest(rows: list[Point], x: float) -> list[Point]:
 
 
 def neighbour(rows: list[Point], x: float, tie: str = "smaller") -> Point:
-    """The row whose label x gets. In a tie the "smaller" or the "larger" ID wins."""
+    """The row whose label x gets. The "smaller" or "larger" ID wins a tie."""
     choose = {"smaller": min, "larger": max}[tie]
     return choose(nearest(rows, x), key=lambda row: row.id)
 
@@ -50,10 +51,10 @@ def errors(rows: list[Point], queries: list[Point], tie: str = "smaller") -> lis
 
 # --8<-- [start:flip]
 def flip(rows: list[Point], ids: Collection[str]) -> list[Point]:
-    """A copy of the rows in which those with the given IDs have the other label."""
+    """A copy of the rows in which those with these IDs have the other label."""
     if unknown := set(ids) - {row.id for row in rows}:
         raise ValueError(f"no training row has the ID {min(unknown)!r}")
-    return [replace(row, label=1 - row.label) if row.id in ids else row for row in rows]
+    return [replace(r, label=1 - r.label) if r.id in ids else r for r in rows]
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Version:
 
 
 def changed_label(before: Version, after: Version) -> str:
-    """The ID of the one row whose label differs. Any other difference is an error."""
+    """The ID of the one relabelled row. Any other difference is an error."""
     if before.queries != after.queries:
         raise ValueError("the queries differ")
     if [(r.id, r.x) for r in before.rows] != [(r.id, r.x) for r in after.rows]:

@@ -86,7 +86,7 @@ def results(path: str | Path = DATA) -> dict[str, Any]:
 def main(path: str | Path = DATA) -> None:
     found = results(path)
     print("{correct}/{rows}, 95% interval {interval[0]:.3f} to {interval[1]:.3f}".format(**found))
-    print("baseline {baseline_accuracy:.3f}, paired test p = {p_value:.3f}".format(**found))
+    print("baseline {baseline_accuracy:.3f}, paired test p = {p_value:.3g}".format(**found))
     print("\nrows right  splits (model)  splits (baseline)")
     model, baseline = (Counter(s[who] for s in found["splits"]) for who in ("model", "baseline"))
     for correct in range(found["rows"] + 1):

@@ -27,7 +27,7 @@ WIDTH = 4.6
 
 
 def panels(
-    *heights: float, left: float = 0.65, top: float = 0.5, gap: float = 0.6, bottom: float = 0.5
+    *heights: float, left: float = 0.65, top: float = 0.55, gap: float = 0.6, bottom: float = 0.5
 ) -> tuple[Figure, list[Axes]]:
     """A figure with one panel of each height, top to bottom. All lengths are in inches."""
     total = top + sum(heights) + gap * (len(heights) - 1) + bottom
@@ -41,16 +41,19 @@ def panels(
     return figure, axes
 
 
-def legend_above(panel: Axes, columns: int = 2) -> None:
-    """Put the panel's legend above it, in columns of equal width."""
+def legend_above(panel: Axes) -> None:
+    """Put the panel's legend above it, in two columns of equal width."""
     handles, labels = panel.get_legend_handles_labels()
-    for column in range(min(columns, len(labels))):
+    half = (len(labels) + 1) // 2
+    for left, entries in ((0, slice(half)), (0.5, slice(half, None))):
+        if not labels[entries]:
+            continue
         legend = Legend(
             panel,
-            handles[column::columns],
-            labels[column::columns],
+            handles[entries],
+            labels[entries],
             loc="lower left",
-            bbox_to_anchor=(column / columns, 1.02),
+            bbox_to_anchor=(left, 1.04),
             frameon=False,
             borderaxespad=0,
             borderpad=0,

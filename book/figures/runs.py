@@ -39,11 +39,12 @@ def count_along(panel: Axes, label: str) -> None:
 def learning_curve(run: Run, lang: str) -> None:
     """Both losses above; below, accuracy with its baseline. A line marks the first error."""
     labels, rows = words(lang, "figures"), len(run.rows)
-    figure, (loss, accuracy) = panels(1.6, 1.3, top=0.3, gap=1.0)
+    figure, (loss, accuracy) = panels(1.6, 1.4, top=0.35, gap=1.05)
     epochs = [epoch.epoch for epoch in run.history]
     for name, style in zip(("train_loss", "eval_loss"), SERIES, strict=False):
         losses = [getattr(epoch, name) for epoch in run.history]
         loss.plot(epochs, losses, label=labels[name], **style)
+    loss.margins(y=0.15)
     loss.set(ylabel=labels["loss"], ylim=(0, None))
 
     correct = [epoch.correct for epoch in run.history]
@@ -83,7 +84,7 @@ def case_curves(runs: Mapping[str, Run], sample_id: str, lang: str) -> None:
 def splits(reruns: Sequence[Run], ours: Run, lang: str) -> None:
     """Over many splits: the rows that model and baseline get right, and the model's lead."""
     labels, rows = words(lang, "figures"), len(ours.rows)
-    figure, (right, lead) = panels(1.4, 1.4, top=0.3, gap=0.9)
+    figure, (right, lead) = panels(1.4, 1.4, top=0.35, gap=0.9)
     model = Counter(run.last.correct for run in reruns)
     baseline = Counter(run.baseline.correct for run in reruns)
     for counts, shift, style in (

@@ -49,12 +49,12 @@ def review_cells(row: Review, lang: str) -> dict[str, object]:
     """All that the record holds about one evaluation row."""
     return {
         "id": row.id,
+        "status": words(lang, "common")["wrong" if row.wrong else "right"],
         "text": row.text,
         "true_team": team(row.label, lang),
         "predicted_team": team(row.predicted, lang),
         "probability": f"{row.probability:.3f}",
         "unknown_words": listed(row.unknown_words or [], lang),
-        "status": words(lang, "common")["wrong" if row.wrong else "right"],
     }
 
 

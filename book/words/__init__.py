@@ -39,4 +39,9 @@ def team(label: str, lang: str) -> str:
 def recorded(value: object, lang: str) -> str:
     """A component's value in the reader's language, where that language has words for it."""
     values = words(lang, "values")
-    return listed((values.get(part, part) for part in str(value).split(", ")), lang)
+    # A record gives preprocessing as its splitter and then its swaps: "str.split, old → new".
+    name, *swaps = str(value).split(", ")
+    if name not in values:
+        return str(value)
+    read_as, pairs = words(lang, "common")["read_as"], (swap.split(" → ") for swap in swaps)
+    return listed([values[name], *(read_as.format(old=old, new=new) for old, new in pairs)], lang)
