@@ -14,7 +14,7 @@ from markdown import Extension, Markdown
 from markdown.inlinepatterns import BACKTICK_RE, BacktickInlineProcessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
-from pymdownx.superfences import fence_code_format
+from pymdownx.superfences import SuperFencesException, fence_code_format
 
 from asrun.model import Step
 
@@ -66,6 +66,15 @@ def is_prompt(line: str) -> bool:
     return line.startswith((">>> ", "... "))
 
 
+def _validate(language: str, inputs: dict[str, str], *rest: Any) -> bool:
+    given = dict(inputs)
+    try:
+        return markdown_exec.validator(language, inputs, *rest)
+    except ValueError:  # SuperFences would swallow it, and show the fence without running it.
+        name = next(name for name in ("width", "returncode") if not given.get(name, "0").isdigit())
+        raise SuperFencesException(f"""'{name}="{given[name]}"' is not a whole number""") from None
+
+
 class LiveCode(Extension):
     def __init__(self) -> None:
         super().__init__()
@@ -82,13 +91,10 @@ class LiveCode(Extension):
 
     def adopt(self, custom_fences: list[dict[str, Any]]) -> bool:
         """Takes over markdown-exec's fences and listens in on Mermaid's. False if it has none."""
-        # markdown-exec adds its fences again for each language of a site.
-        names = [(fence["name"], fence.get("validator")) for fence in custom_fences]
-        custom_fences[:] = [f for n, f in enumerate(custom_fences) if names[n] not in names[:n]]
         self.mermaid_fence = {}
         for fence in custom_fences:
             if fence.get("format") is markdown_exec.formatter:
-                fence["format"] = self._exec_fence
+                fence.update(format=self._exec_fence, validator=_validate)
             elif fence["name"] == "mermaid":
                 if "drawn_by" not in fence:
                     fence["drawn_by"] = fence.get("format", fence_code_format)
@@ -96,6 +102,8 @@ class LiveCode(Extension):
                     # mermaid2 tells by this name whether the theme will load the diagrams.
                     fence["format"].__name__ = getattr(fence["drawn_by"], "__name__", "")
                 self.mermaid_fence = fence
+        # markdown-exec adds its fences again for each language of a site.
+        custom_fences[:] = [f for n, f in enumerate(custom_fences) if f not in custom_fences[:n]]
         return any(fence.get("format") == self._exec_fence for fence in custom_fences)
 
     def draw_mermaid(self, source: str) -> str:

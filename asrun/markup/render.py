@@ -121,6 +121,8 @@ class Rendering(Pass):
 
     def finish(self, content: str) -> str:
         """The converted page with its tables, figures and the like filled in."""
+        # With a space before it, a claim's mark could wrap onto a line of its own.
+        content = re.sub(r'\s(?=<span class="asrun-claim">)', "", content)
         token = rf"{self._token}(\d+)x"
         pattern = rf"<p>{token}</p>|{token}"
         return re.sub(pattern, lambda found: self._shown[int(found[1] or found[2])], content)

@@ -9,6 +9,8 @@ from urllib.parse import quote
 from asrun.model import FIGURE_ID_PREFIX, Part, Problem
 
 _NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?%?|[-–—]?")
+# A chart is scaled to the page's width, so less space between its boxes means larger letters.
+_TIGHT = "---\nconfig: {flowchart: {rankSpacing: 24, nodeSpacing: 24, padding: 8}}\n---\n"
 
 
 def text(value: str) -> str:
@@ -60,9 +62,12 @@ def part(part: Part, number: int, files_folder: str, draw_mermaid: Callable[[str
             return f'<figure class="asrun-figure">{svg}{caption}</figure>'
         case "flowchart":
             label = part["alt"] and f' role="img" aria-label="{text(part["alt"])}"'
-            chart = draw_mermaid(part["source"])
-            chart = f"<div{label}>{chart}</div>"
-            return f'<figure class="asrun-flowchart" data-search-exclude="true">{chart}</figure>'
+            # mermaid2's fences escape nothing, and the theme reads a diagram as text.
+            chart = draw_mermaid(_TIGHT + part["source"]).replace("<br>", "&lt;br&gt;")
+            attributes = f'data-direction="{part["source"].split()[1]}" data-search-exclude="true"'
+            return (
+                f'<figure class="asrun-flowchart" {attributes}><div{label}>{chart}</div></figure>'
+            )
         case "download":
             link = f'href="{quote(files_folder)}/{quote(part["name"])}" download'
             return f'<p class="asrun-download"><a {link}>{text(part["label"])}</a></p>'

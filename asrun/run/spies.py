@@ -252,7 +252,7 @@ def _spy_on_host(tracker: Tracker) -> None:
     for module, names in unseen.CALLS.items():
         for name in names:
             with suppress(ImportError, AttributeError):
-                spy = by_author(unwatched(f"{module}.{name}"), ("shutil", "getpass"))
+                spy = by_author(unwatched(f"{module}.{name}"), unseen.CALLED_THROUGH.get(name, ()))
                 _before(tracker, import_module(module), name, spy)
     with suppress(ImportError):  # multiprocessing starts its processes this way, unaudited.
         started = import_module("_posixsubprocess")

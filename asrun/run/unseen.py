@@ -35,6 +35,8 @@ CALLS = {
     "grp": ("getgrgid", "getgrnam", "getgrall"),
     "time": ("tzset",),
 }
+# The standard modules that pass such an answer on to the author.
+CALLED_THROUGH = {"statvfs": ("shutil",), "getpwuid": ("getpass", "pathlib")}
 
 # Packages whose compiled parts only compute, or get their files from Python's `open`.
 _COMPUTING = frozenset(

@@ -1,0 +1,131 @@
+"""Every failure stops the build, says where, and leaves nothing behind."""
+
+import signal
+
+import pytest
+
+from tests.plugin.harness import block, files_in, until
+
+HEAD = "---\ntitle: T\n---\n\n# T\n\n"  # Six lines.
+
+
+def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
+    book = forked_or_spawned
+    book.write("helper.py", "def divide(x):\n    return x / 0\n")
+    book.write("part.py", "# --8<-- [start:two]\nx = 1\nx.nope\n# --8<-- [end:two]\n")
+    book.write("part.md", "Text.\n\n" + block("[][0]"))
+    book.page("raises", HEAD + block("import helper\n\nhelper.divide(1)"))
+    book.page("syntax", HEAD + block("x = 1\nx = = 2"))
+    book.page("twin", HEAD + block("x = [1]") + block("x.pop()") + block("x.pop()"))
+    book.page("nested", HEAD + '!!! note\n\n    ```python exec="on"\n    x = 1\n    y\n    ```\n')
+    book.page("region", HEAD + block('y = 2\n--8<-- "part.py:two"'))
+    book.page("included", HEAD + 'Text.\n\n--8<-- "part.md"\n')
+    book.page("missing", HEAD + 'Text.\n\n--8<-- "nowhere.md"\n')
+    book.page("value", HEAD + "One.\nIt is `{python} nope:.2f`.\n")
+    book.page("console", HEAD + block(">>> x = 1\n>>> x.nope", 'interactive="on"', "pycon"))
+    book.page("option", HEAD + block("print(1)", 'source="sideways"'))
+    book.page("number", HEAD + block("print(1)", 'width="wide"'))
+    book.page("limit", "---\ntitle: T\ntimeout: soon\n---\n" + block("print(1)"))
+    book.page("shell", HEAD + block("echo no; exit 3", language="bash"))
+    log = book.fail()
+    for expected in [
+        "docs/raises.md:10: ZeroDivisionError: division by zero",
+        'File "docs/raises.md", line 10, in <module>',
+        'File "helper.py", line 2, in divide',
+        "docs/syntax.md:9: SyntaxError",
+        "docs/twin.md:16: IndexError",
+        "docs/nested.md:11: NameError",
+        "docs/region.md:9: AttributeError: 'int' object has no attribute 'nope' (at part.py:3)",
+        "docs/included.md:9: IndexError: list index out of range (at part.md:4)",
+        "docs/missing.md:9: SnippetMissingError",
+        "docs/value.md:8: NameError",
+        "docs/console.md:9: AttributeError",
+        "docs/option.md:8: ValueError: unsupported location",
+        """docs/number.md:7: SuperFencesException: 'width="wide"' is not a whole number""",
+        "docs/limit.md:3: `timeout:` must be a positive number",
+        "docs/shell.md:8: the bash block failed",
+    ]:
+        assert expected in log
+    assert "asrun/run" not in log
+    published = files_in(book.root / "site")
+    assert not [name for name in published if b"ZeroDivision" in published[name]]
+
+
+def test_a_failing_shell_fence_is_heard_when_quiet(book):
+    book.page("a", block("exit 3", language="sh"))
+    assert book.run("mkdocs", "build", "-q").code == 1
+
+
+def test_leaving_early_is_a_failure(forked_or_spawned):
+    book = forked_or_spawned
+    ways = {
+        "exit": ("import sys; sys.exit(0)", "SystemExit"),
+        "input": ("input()", "EOFError"),
+        "hard-exit": ("import os; os._exit(0)", "the Python process crashed or exited"),
+        "crash": ("import ctypes; ctypes.string_at(0)", "the Python process crashed or exited"),
+    }
+    for name, (code, _) in ways.items():
+        book.page(name, block("print('fine')") + block(code))
+    log = book.fail()
+    for name, (_, cause) in ways.items():
+        assert f"docs/{name}.md:6: {cause}" in log
+    assert "Segmentation fault" in log
+
+
+DAEMON = (
+    "import subprocess\n"
+    "subprocess.Popen(['sleep', '600'])\n"
+    "subprocess.run('setsid sleep 600 &', shell=True)\n"
+)
+
+
+def test_limits_name_the_block_and_leave_no_process(forked_or_spawned):
+    book = forked_or_spawned
+    book.page("loop", "---\ntimeout: 2\n---\n" + block("x = 1") + block(DAEMON + "10**10**10"))
+    book.page("print", block("x = 1") + block("while True: print('x' * 9999)"))
+    book.page("yes", block("x = 1") + block("import os; os.system('yes')"))
+    grow = "import time\nheld = b'x' * 300 * 2**20\ntime.sleep(60)"
+    book.page("memory", "---\nmemory: 200\n---\n" + block("x = 1") + block(grow))
+    log = book.fail()
+    assert "docs/loop.md:9: the page ran past its limit of 2 s" in log
+    assert "docs/print.md:6: the page's output passed the limit of 50 MB" in log
+    assert "docs/yes.md:6: the page's output passed the limit of 50 MB" in log
+    assert "docs/memory.md:9: the page used more than its limit of 200 MB" in log
+    assert book.processes() == []
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_a_stopped_build(forked_or_spawned, ending):
+    book = forked_or_spawned
+    for name in "abcd":
+        book.page(name, block(DAEMON + "open('started', 'w')\n10**10**10"))
+    build = book.start("mkdocs", "build", preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
+    until((book.root / "started").exists)
+    assert len(book.processes()) > 3
+    build.send_signal(ending)
+    build.communicate(timeout=60)
+    assert build.returncode != 0
+    until(lambda: not book.processes())
+
+
+def test_a_false_claim_gives_the_sentence_and_the_values(book):
+    book.page(
+        "a",
+        block("import numpy as np\nfirst, last = np.float64(0.25), 0.5")
+        + "It trained. The loss\nfalls `{claim} last < first`, and so on `{claim} last > 0`.\n\n"
+        + "All are small `{claim} all(x < 0.3 for x in (first, last))`.\n\n"
+        + "Forgot to call `{claim} np.ones(2).all`.\n",
+    )
+    log = book.fail()
+    assert (
+        "docs/a.md:7: false claim: last < first\n"
+        '    in "The loss falls"\n    last is 0.5\n    first is 0.25\n'
+    ) in log
+    assert 'in "All are small"\n    x is 0.5' in log
+    assert "docs/a.md:11: TypeError: a claim must be True or False" in log
+    assert "3 problems" in log
+
+
+def test_asrun_without_markdown_exec_says_so(book):
+    book.edit("mkdocs.yml", "markdown-exec, ", "")
+    assert "asrun needs markdown-exec" in book.fail()
