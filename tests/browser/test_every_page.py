@@ -46,6 +46,15 @@ def test_draws_offline_fits_a_phone_and_is_accessible(visit, name, lang):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
+def test_axe_notices_faint_text(visit):
+    page = visit("index")
+    page.add_style_tag(content="article h1 { color: #eee !important }")
+    page.add_script_tag(path=AXE)
+    assert [finding.split(":")[0] for finding in page.evaluate(SERIOUS_FINDINGS)] == [
+        "color-contrast"
+    ]
+
+
 def test_the_watch_notices_script_errors_and_outside_requests(visit, problems):
     page = visit("index")
     page.add_script_tag(content="undefinedName")

@@ -113,7 +113,7 @@ def test_the_readers_csv_gives_the_record_and_stays_in_the_browser(visit, tmp_pa
     assert last["eval_loss"] == pytest.approx(0.363, abs=5e-4)
 
     assert any("numpy" in request.url for request in sent)
-    assert all(r.method in ("GET", "HEAD") and "?" not in r.url for r in sent)
+    assert all(r.method == "GET" and "?" not in r.url for r in sent)
 
 
 def test_a_huge_file_is_refused_before_python_loads(visit, tmp_path):

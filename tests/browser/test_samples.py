@@ -89,6 +89,7 @@ def assert_tabs_are_drawn(page):
         nodes = page.locator(".tabbed-block:visible .node")
         expect(nodes).to_have_count(2)
         expect(nodes.first).to_have_text(first)
+        expect(nodes.locator("br")).to_have_count(1 if tab == "Second" else 0)
         for node in nodes.all():
             label = node.locator(".nodeLabel p")
             frame, text = node.locator("rect").first.bounding_box(), label.bounding_box()

@@ -16,7 +16,7 @@ HEAVY = re.compile(r"mermaid\.min\.js|search_index\.json")
 @pytest.mark.parametrize("section", LESSONS)
 def test_a_lesson_shows_within_its_budget(new_page, root, site, section, lang):
     page, asked, held = new_page(), set(), []
-    page.context.route(HEAVY, lambda route: held.append(route))  # and never answered
+    page.context.route(HEAVY, lambda route: held.append(route))  # answered only at the end
     page.context.on("request", lambda request: asked.add(request.url))
     page.goto(root + address(section, lang), wait_until="commit")
 
@@ -30,6 +30,6 @@ def test_a_lesson_shows_within_its_budget(new_page, root, site, section, lang):
     weight = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
     print(f"{section} {lang}: {weight / 1000:.0f} kB gzipped")
     for route in held:
-        route.abort()
+        route.continue_()
     assert any("bundle" in path for path in paths)
     assert weight <= BUDGET

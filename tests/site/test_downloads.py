@@ -18,6 +18,15 @@ from tests.site.pages import LESSONS, address, article, decimals
 
 # The program is the same in every language, but for the Chinese data and the notebook's words.
 CASES = [*((section, "en") for section in LESSONS), ("P7-4.1", "zh"), ("P7-3.1", "fa")]
+PUBLISHED = {
+    "P7-3.1": "R3: Q3, Q4 / Q3",
+    "P7-3.2": "linear",
+    "P7-4.1": "0.507 -> 0.456",
+    "P7-4.2": "0.324",
+    "P7-4.3": "68",
+    "P7-4.4": "0.487",
+    "P7-4.5": "0.363",
+}
 RUN_NOTEBOOK = """
 import sys, nbclient, nbformat
 last = nbclient.execute(nbformat.read(sys.argv[1], 4)).cells[-1]
@@ -78,7 +87,7 @@ def shown(page):
 def test_script_and_notebook_print_the_pages_figures(site, tmp_path, section, lang):
     folder, requirements = unpack(site, section, lang, tmp_path)
     printed = clean_install(tmp_path / "plain", requirements)(folder / "run.py", cwd=tmp_path)
-    assert decimals(printed)
+    assert PUBLISHED[section] in printed
     assert set(decimals(printed)) <= set(decimals(shown(article(site, section, lang))))
 
     (empty := tmp_path / "empty").mkdir()
@@ -116,8 +125,9 @@ def test_the_result_files_hold_the_published_figures(site):
 
 @pytest.mark.parametrize(("section", "lang"), CASES)
 def test_the_preview_is_the_top_of_the_data(site, section, lang):
-    first_link = article(site, section, lang).select_one(".asrun-download")
-    preview = [[c.text for c in row("td")] for row in first_link.find_previous("tbody")("tr")]
-    with open(next(iter(downloads(site, section, lang).values())), encoding="utf-8") as file:
+    table = article(site, section, lang).select(".asrun-table tbody")[-1]
+    preview = [[cell.text for cell in row("td")] for row in table("tr")]
+    data = next(p for p in downloads(site, section, lang).values() if p.suffix == ".csv")
+    with open(data, encoding="utf-8") as file:
         _, *rows = csv.reader(file)
     assert preview == [row[:4] for row in rows[:4]]

@@ -15,23 +15,33 @@ OTHERS = LANGUAGES[1:]
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 # Fingerprints of the data, which differ since the Chinese file does.
 FINGERPRINT = re.compile(r"\b[0-9a-f]{12}\b")
+# The Chinese evaluation rows share a word and a word pair that the English ones do not. That
+# shows in the loss with bigrams, and in the other splits: (English only, Chinese only).
+FROM_THE_DATA = {
+    ("runs/library-record", "zh"): (["0.508"], ["0.511"]),
+    ("runs/seven-rows", "zh"): (
+        ["170", "19", "2", "28", "42", "5.8", "66"],
+        ["173", "24", "3", "5.9", "6", "60", "69"],
+    ),
+}
 
 
 def numbers(element):
-    """Its numbers, sorted, since word order differs between languages."""
-    return sorted(NUMBER.findall(FINGERPRINT.sub("", element.get_text(" "))))
+    return NUMBER.findall(FINGERPRINT.sub("", element.get_text(" ")))
 
 
 def results(page):
-    return {
-        "values": Counter(tuple(numbers(value)) for value in page.select(".asrun-value")),
-        "tables": [[numbers(cell) for cell in t.select("td")] for t in page.select(".asrun-table")],
-        "claims": len(page.select(".asrun-claim")),
-        "figures": len(page.select(".asrun-figure")),
-        "flowcharts": len(page.select(".asrun-flowchart")),
-        "widgets": len(page.select(".asrun-widget")),
-        "downloads": len(page.select(".asrun-download")),
-    }
+    """Each number with its place: a table's cell, or anywhere in prose, as word order differs."""
+    found = Counter(("prose", n) for value in page.select(".asrun-value") for n in numbers(value))
+    for t, table in enumerate(page.select(".asrun-table")):
+        for c, cell in enumerate(table.select("td")):
+            found.update((f"table {t}, cell {c}", number) for number in numbers(cell))
+    return found
+
+
+def parts(page):
+    kinds = ["value", "claim", "table", "figure", "flowchart", "widget", "download"]
+    return {kind: len(page.select(f".asrun-{kind}")) for kind in kinds}
 
 
 @pytest.mark.parametrize("lang", OTHERS)
@@ -40,7 +50,10 @@ def test_a_translation_is_marked_and_agrees_with_the_english(site, name, lang):
     assert (DOCS / f"{name}.{lang}.md").exists()
     english, translation = article(site, name), article(site, name, lang)
     assert translation.select(".book-translated") and not english.select(".book-translated")
-    assert results(translation) == results(english)
+    assert parts(translation) == parts(english)
+    sides = results(english) - results(translation), results(translation) - results(english)
+    differences = tuple(sorted(number for _, number in side.elements()) for side in sides)
+    assert differences == FROM_THE_DATA.get((name, lang), ([], [])), sides
 
 
 @pytest.mark.parametrize(("lang", "data"), [("en", "en"), ("zh", "zh"), ("fa", "en")])

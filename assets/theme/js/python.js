@@ -57,9 +57,8 @@ function write(bytes, decoder) {
 
 async function start(runtime) {
   const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
-  // Pyodide only logs a failure to fetch its WebAssembly, and then waits for ever.
-  const wasm = await fetch(`${runtime}pyodide.asm.wasm`, { method: "HEAD" });
-  if (!wasm.ok) throw new Error(`${wasm.status} ${wasm.url}`);
+  // Pyodide would only log a missing or broken WebAssembly file, and then wait for ever.
+  await WebAssembly.compileStreaming(fetch(`${runtime}pyodide.asm.wasm`));
   python = await loadPyodide({ indexURL: runtime });
   const problems = [];
   await python.loadPackage(PACKAGES, { errorCallback: (problem) => problems.push(problem) });
@@ -81,6 +80,9 @@ async function runIn(folder, { files, module, args, collect }) {
   const made = collect.map((path) => [path, python.FS.readFile(`${folder}/${path}`)]);
   return { status: "done", files: Object.fromEntries(made) };
 }
+
+// When a file fails to come, Pyodide leaves stray rejections beside the one reported below.
+onunhandledrejection = (event) => run || event.preventDefault();
 
 onmessage = async ({ data: job }) => {
   try {
