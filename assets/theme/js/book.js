@@ -17,7 +17,7 @@ document.querySelector(".md-search").setAttribute("aria-label", query.placeholde
 
 // An ID such as eval-05 stays on one line, though a browser would break it at the hyphen.
 for (const value of document.querySelectorAll(".asrun-value, .md-typeset td")) {
-  if (/^\S{1,20}$/.test(value.textContent.trim())) value.classList.add("book-unbroken");
+  if (/^\S{1,12}-\S{1,12}$/.test(value.textContent.trim())) value.classList.add("book-unbroken");
 }
 
 // What scrolls sideways must be reachable by keyboard, or its far end cannot be read.
