@@ -129,6 +129,19 @@ class Book:
             ]
         return content
 
+    def run_stray(self, markdown: str, syntax: Syntax) -> Source:
+        """Runs Markdown that is no page. If a page has the same code, that page's run serves."""
+        name = f"(Markdown from a plugin, {digest(markdown)[:8]})"
+        stray = Source(name, name, "en", False, markdown, markdown, {}, self.world)
+        steps = self._job(stray, markdown, syntax).steps
+        for source in self.sources.values():
+            if source.job and source.job.steps == steps:
+                stray.result = self.runner.result(source.job)
+                return stray
+        self.run(stray, markdown, syntax)
+        self.general_problems += stray.problems
+        return stray
+
     def run_alone(self, source: Source, step: Step) -> Result:
         return self.runner.result(Job(f"{source.file}#{digest(step)[:8]}", (step,)))
 

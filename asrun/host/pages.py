@@ -87,7 +87,6 @@ class Pages:
         source.meta = page.meta
         self._book.run(source, page.markdown or "", self._syntax)
         self._add_written_files(source)
-        label = words(source.language)["claim"]
         place = [
             page.file.src_uri,
             page.file.dest_uri,
@@ -100,7 +99,7 @@ class Pages:
             page.markdown,
             source.plan.steps,
             source.result.digest,
-            label,
+            source.language,
             self.sections.key,
         )
         if key and not source.problems and self._saved.restore(page, source, files, key):
@@ -111,9 +110,7 @@ class Pages:
             render(page, config, spy)
             return page.content or ""
 
-        link = partial(self.sections.link, page.file)
-        site = Surroundings(_files_folder(page), label, link, partial(self._book.run_alone, source))
-        rendering = Rendering(self._book.live, source.plan, source.result, site)
+        rendering = self._rendering(page, source)
         with reuse.heard() as messages:
             page.content = self._book.render(source, rendering, convert)
         if source.problems:
@@ -122,6 +119,12 @@ class Pages:
             )
         elif key and rendering.is_repeatable and not messages.told:
             self._saved.save(page, source, spy, key)
+
+    def convert_stray(self, markdown: str, convert: Callable[[], str]) -> str:
+        source = self._book.run_stray(markdown, self._syntax)
+        page = self._config._current_page or self._nav.pages[0]
+        self._write_downloads(page, source)
+        return self._book.render(source, self._rendering(page, source), convert)
 
     def index_early(self, page: Page) -> None:
         """Indexes a page for search while others still run, rather than after them all."""
@@ -169,6 +172,15 @@ class Pages:
         return settings.site_key(
             self._config, self._nav, self._files, self._all_files, self._book.world
         )
+
+    def _rendering(self, page: Page, source: Source) -> Rendering:
+        site = Surroundings(
+            files_folder=_files_folder(page),
+            claim_label=words(source.language)["claim"],
+            link_to_section=partial(self.sections.link, page.file),
+            run_alone=partial(self._book.run_alone, source),
+        )
+        return Rendering(self._book.live, source.plan, source.result, site)
 
     def _add_written_files(self, source: Source) -> None:
         """Publishes what the page wrote under docs/, which MkDocs listed before it ran."""

@@ -71,6 +71,7 @@ class Project:
         self.pages = Pages(
             self.book, saved, self.output, config, files, nav, self.all_files, self.serving
         )
+        self.live.convert_stray = self.pages.convert_stray
         self.pages.start()
 
     def end(self, is_whole: bool) -> None:

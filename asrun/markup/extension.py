@@ -34,10 +34,7 @@ class Pass:
         self.looked_for: set[str] = set()  # The paths that `--8<--` tried.
 
     def python(self, language: str, source: str, options: Options, md: Markdown) -> str:
-        # Reached when another plugin converts Markdown by itself, as for a blog's excerpts.
-        return markdown_exec.MarkdownConverter(md).convert(
-            markdown_exec.code_block(language, source)
-        )
+        raise NotImplementedError
 
     def other(self, language: str, source: str, run: Callable[[], str]) -> str:
         return run()
@@ -78,7 +75,9 @@ def _validate(language: str, inputs: dict[str, str], *rest: Any) -> bool:
 class LiveCode(Extension):
     def __init__(self) -> None:
         super().__init__()
-        self.current = Pass()
+        self.current = self._idle = Pass()
+        # Takes Markdown that another plugin converts by itself, as a blog does for its excerpts.
+        self.convert_stray: Callable[[str, Callable[[], str]], str] | None = None
         self.mermaid_fence: Options = {}
 
     @contextmanager
@@ -117,8 +116,14 @@ class LiveCode(Extension):
         md.inlinePatterns.register(_Spans(self, md), "asrun_spans", 195)
         # Ahead of the site generator's own handling of links.
         md.treeprocessors.register(_SectionLinks(self, md), "asrun_section_links", 2)
+        md.convert = partial(self._convert, md.convert)  # type: ignore[method-assign]
         if "snippet" in md.preprocessors:
             self._watch_includes(md.preprocessors["snippet"])
+
+    def _convert(self, convert: Callable[[str], str], source: str) -> str:
+        if self.current is self._idle and self.convert_stray:
+            return self.convert_stray(source, partial(convert, source))
+        return convert(source)
 
     def _watch_includes(self, snippets: Any) -> None:
         find = snippets.get_snippet_path

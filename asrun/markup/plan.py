@@ -43,10 +43,11 @@ def find_steps(
     looked_for: set[str],
 ) -> Plan:
     """`looked_for` gathers the paths that includes tried, even if one of them then fails."""
-    # Colouring code takes most of a conversion, and a contents list would repeat the headings.
-    plain = {"pymdownx.highlight": {"use_pygments": False}}
-    md = Markdown(extensions=extensions, extension_configs=settings | plain)
+    md = Markdown(extensions=extensions, extension_configs=settings)
+    # A contents list would repeat the headings, and colouring code takes most of a conversion.
     md.treeprocessors.deregister("toc", strict=False)
+    fences: Any = md.preprocessors["fenced_code_block"]
+    fences.extension.superfences[0]["formatter"] = lambda **_: "<pre></pre>"
     collecting = _Collecting()
     collecting.looked_for = looked_for
     with live.running(collecting):

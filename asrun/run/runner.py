@@ -105,7 +105,7 @@ class Runner:
         line = f"{len(ran)} run, {len(results) - len(ran)} reused"
         if ran:
             slowest = max(ran, key=lambda page: ran[page])
-            line += f"; slowest {slowest} ({ran[slowest]:.1f} s)"
+            line += f"; slowest {slowest} ({ran[slowest]:.2f} s)"
         return line
 
     def warm_up(self) -> None:

@@ -85,8 +85,11 @@ class Book:
         self.root, self.tool = Path(root), tool
         quiet = {"NO_MKDOCS_2_WARNING": "1", "DISABLE_MKDOCS_2_WARNING": "true"}
         self.env = {**os.environ, **quiet, "COLUMNS": "1000", "TEST_BOOK": str(root)}
+
+    def begin(self):
         self.configure()
         self.page("index", "# Home\n")
+        return self
 
     def configure(self, asrun="asrun", plugins="", theme="", more=""):
         self.write(

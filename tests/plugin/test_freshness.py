@@ -319,5 +319,6 @@ def test_a_long_build_tells_its_progress_and_sums_up(book):
 
 def test_running_and_caching_import_no_site_generator():
     modules = "asrun.show, asrun.run.runner, asrun.run.pool, asrun.run.worker"
-    code = f"import sys, {modules}; print([m for m in sys.modules if m.startswith(('mkdocs', 'markdown'))])"
+    loaded = "[name for name in sys.modules if name.startswith(('mkdocs', 'markdown'))]"
+    code = f"import sys, {modules}; print({loaded})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

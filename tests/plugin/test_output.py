@@ -128,7 +128,8 @@ def test_examples_of_the_syntax_are_not_run(book):
     book.page(
         "a",
         "# T\n\n`` `{python} 1 / 0` `` and `{python}`\n\n"
-        "````markdown\n`{claim} False`\n\n" + block("1 / 0") + "````\n\n"
+        '````markdown title="An example"\n'
+        "`{claim} False`\n\n" + block("1 / 0") + "````\n\n"
         "Indented:\n\n    `{python} 1 / 0`\n\n" + block("print('`{python} 1 / 0`')"),
     )
     book.build()
@@ -200,3 +201,16 @@ def test_a_markdown_exec_site_looks_the_same_with_asrun(book):
     book.edit("mkdocs.yml", ", asrun", "")
     assert with_asrun == page()
     assert "in sub" in with_asrun
+
+
+def test_a_blogs_excerpts_show_their_posts_results(book):
+    book.configure(plugins=", blog")
+    code = block("open('runs.txt', 'a').write('x'); x = 6") + block("print(x * 7)")
+    post = (
+        f"---\ndate: 2020-01-01\n---\n# Post\n\n{code}And `{{python}} x`.\n\n<!-- more -->\n\nRest."
+    )
+    book.page("blog/posts/one", post)
+    book.build()
+    assert "42 And 6." in book.text("blog/2020/01/01/post")
+    assert re.search(r"<p>42</p>\s*<p>And <span class=.asrun-value.>6", book.html("blog"))
+    assert book.read("runs.txt") == "x"

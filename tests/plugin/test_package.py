@@ -86,9 +86,7 @@ def test_new_overwrites_nothing(book):
 
 
 def test_the_new_book_builds_under_properdocs(tmp_path):
-    book = Book(tmp_path / "book", "properdocs")
-    shutil.rmtree(book.root / "docs")
-    (book.root / "mkdocs.yml").unlink()
+    book = Book(tmp_path, "properdocs")
     book.asrun("new", ".")
     book.build()
     assert "an accuracy of 0.875" in book.text("threshold")

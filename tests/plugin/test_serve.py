@@ -70,7 +70,11 @@ def test_it_recovers_from_a_broken_configuration(book):
 
 
 def test_a_page_that_writes_does_not_loop(book):
-    code = "import random\nfor name in ('out.txt', 'docs/out.txt'): open(name, 'w').write(str(random.random()))"
+    code = """
+        import random
+        for name in ('out.txt', 'docs/out.txt'):
+            open(name, 'w').write(str(random.random()))
+    """
     book.page("a", "---\ncache: false\n---\n" + block(code))
     with book.serving() as server:
         (book.root / "out.txt").unlink()

@@ -127,7 +127,7 @@ def edits(seed):
 
 def cold_build(book, site_url=""):
     copy = Book(book.root.with_name("cold"), book.tool)
-    shutil.rmtree(copy.root)
+    shutil.rmtree(copy.root, ignore_errors=True)
     shutil.copytree(book.root, copy.root, ignore=shutil.ignore_patterns(".cache", "site"))
     if site_url:
         copy.write("mkdocs.yml", f"{copy.read('mkdocs.yml')}\nsite_url: {site_url}")
@@ -145,7 +145,7 @@ CASES = [(1, "mkdocs", False), (2, "properdocs", False), (3, "mkdocs", True)]
 
 @pytest.mark.parametrize(("seed", "tool", "languages"), CASES[::2])
 def test_built(tmp_path, seed, tool, languages):
-    book = Book(tmp_path / "book", tool)
+    book = Book(tmp_path / "book", tool).begin()
     author = Author(book, seed, languages)
     book.build()
     for kind in edits(seed):
@@ -156,7 +156,7 @@ def test_built(tmp_path, seed, tool, languages):
 
 @pytest.mark.parametrize(("seed", "tool", "languages"), CASES[1:])
 def test_served(tmp_path, seed, tool, languages):
-    book = Book(tmp_path / "book", tool)
+    book = Book(tmp_path / "book", tool).begin()
     book.env["TMPDIR"] = str(tmp_path)
     author = Author(book, seed + 10, languages)
     with book.serving() as server:
