@@ -12,7 +12,7 @@ site: .venv/site.done
 serve: .venv/site.done
 	$(BIN)/mkdocs serve
 
-test: .venv/test.done
+test: .venv/test.done pyodide axe
 	$(BIN)/asrun check
 	$(BIN)/pytest -n auto --dist loadfile
 
@@ -21,8 +21,13 @@ lint: .venv/test.done
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/site.done
+bench: .venv/site.done build/peers/done
 	$(BIN)/python -m bench $(ARGS)
+
+build/peers/done: bench/requirements.txt
+	$(PYTHON) -m venv build/peers
+	build/peers/bin/pip install --quiet -r $<
+	touch $@
 
 .venv/site.done: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -32,3 +37,5 @@ bench: .venv/site.done
 .venv/test.done: .venv/site.done tests/requirements.txt
 	$(BIN)/pip install --quiet -r tests/requirements.txt
 	touch $@
+
+include assets/browser.mk

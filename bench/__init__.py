@@ -1,0 +1,1 @@
+"""Times asrun beside its peers. `make bench` runs it."""
