@@ -17,6 +17,14 @@ nav:
       - glossary.md
       - sections.md
   - Authoring:
+      - authoring/index.md
+      - authoring/syntax.md
+      - authoring/versions.md
+      - authoring/cache.md
+      - authoring/markdown-exec.md
+      - authoring/publishing.md
+      - authoring/speed.md
+      - authoring/architecture.md
       - authoring/book.md
 
 theme:
@@ -97,7 +105,7 @@ plugins:
       lang: [en]
   - markdown-exec:
       ansi: "off"
-      languages: [python, py, pycon]
+      languages: [python, py, pycon, md]
   - mermaid2:
       javascript: assets/vendor/mermaid.min.js
   - asrun
