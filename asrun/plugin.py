@@ -14,8 +14,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from asrun import mermaid
-from asrun.host import sections
+from asrun.host import mermaid2, sections
 from asrun.host.project import Project
 
 log = logging.getLogger("mkdocs.plugins.asrun")
@@ -61,8 +60,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
         self._project = self._project or Project(
             root, serving=self._serving, can_fork=can_fork, cached=not self.checking
         )
-        if mermaid2 := config.plugins.get("mermaid2"):
-            mermaid.provide(config.docs_dir, mermaid2.config["javascript"])
+        mermaid2.assist(config)
         self.project.begin(config)
 
     @event_priority(_BEFORE_I18N)

@@ -21,7 +21,6 @@ from asrun.sections.identity import section_id
 from asrun.words import words
 
 LIST_PAGE = "sections.md"
-_HAS_ID = re.compile(rb"(?m)^section\s*:")
 
 
 def add_list_page(files: Files, config: MkDocsConfig) -> None:
@@ -44,9 +43,8 @@ def fill_list_page(files: Files, config: MkDocsConfig) -> None:
 
 def _is_section(file: File) -> bool:
     try:
-        return bool(
-            _HAS_ID.search(file.content_bytes) and section_id(meta.get_data(file.content_string)[1])
-        )
+        text = file.content_string
+        return "section" in text and bool(section_id(meta.get_data(text)[1]))
     except (OSError, ValueError):
         return False
 
