@@ -15,9 +15,10 @@ const query = document.querySelector(".md-search__input");
 query.addEventListener("input", () => query.dispatchEvent(new Event("keyup")));
 document.querySelector(".md-search").setAttribute("aria-label", query.placeholder);
 
-// An ID such as eval-05 stays on one line, though a browser would break it at the hyphen.
+// An ID such as eval-05 and a score such as 0.857 (6 of 7) each stay on one line.
+const UNBROKEN = /^(\S{1,12}-\S{1,12}|[\d.]+ ?[(（].{1,12})$/;
 for (const value of document.querySelectorAll(".asrun-value, .md-typeset td")) {
-  if (/^\S{1,12}-\S{1,12}$/.test(value.textContent.trim())) value.classList.add("book-unbroken");
+  if (UNBROKEN.test(value.textContent.trim())) value.classList.add("book-unbroken");
 }
 
 // What scrolls sideways must be reachable by keyboard, or its far end cannot be read.
