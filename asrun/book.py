@@ -21,11 +21,16 @@ from asrun.model import (
     Step,
     digest,
 )
+from asrun.run import authored
 from asrun.run.runner import Runner
 from asrun.run.store import Store
 from asrun.run.world import World
 
-NO_PLAN = Plan((), (), "")
+NO_PLAN = Plan((), (), (), "")
+_IN_RAW_HTML = "it is in raw HTML; give the element a `markdown` attribute (md_in_html)"
+_NOT_A_FENCE = (
+    'write ```python exec="on", in a language that markdown-exec has enabled, and close it'
+)
 
 
 @dataclass
@@ -57,7 +62,7 @@ class Source:
             for name, path in paths.items()
             if path.is_file()
         }
-        return Sources({self.file: self.text} | texts, self.plan.steps, self.world.root)
+        return Sources({self.file: self.text} | texts, self.plan.steps, self.world.real_root)
 
     @cached_property
     def text_hash(self) -> str:
@@ -92,6 +97,7 @@ class Syntax:
 class Book:
     def __init__(self, world: World, store: Store, runner: Runner, live: LiveCode) -> None:
         self.world, self.store, self.runner, self.live = world, store, runner, live
+        self.began = authored.now()
         self.general_problems: list[Problem] = []
         self.sources: dict[str, Source] = {}
         self.in_all_languages: list[Source] = []  # An untranslated page comes once for each.
@@ -102,7 +108,9 @@ class Book:
 
     def start(self, source: Source, syntax: Syntax) -> None:
         """Sets a page running, ahead of its turn."""
-        self.runner.submit(self._job(source, source.markdown, syntax))
+        job = self._job(source, source.markdown, syntax)
+        if not job.runs_programs:
+            self.runner.submit(job)
 
     def run(self, source: Source, markdown: str, syntax: Syntax) -> None:
         """Waits for the result of the page as the site's other plugins have left it."""
@@ -145,6 +153,12 @@ class Book:
     def run_alone(self, source: Source, step: Step) -> Result:
         return self.runner.result(Job(f"{source.file}#{digest(step)[:8]}", (step,)))
 
+    def changed_files(self, site_dir: str) -> list[str]:
+        """The project's files that anything has written since this build began."""
+        return list(
+            map(self.world.name, authored.changed_since(self.began, self.world.root, site_dir))
+        )
+
     def problems(self) -> list[Problem]:
         found = {problem for source in self.in_all_languages for problem in source.problems}
         return sorted(found.union(self.general_problems))
@@ -156,6 +170,10 @@ class Book:
         except Exception as error:  # A missing include, say.
             source.plan = NO_PLAN
             self._blame(source, error)
+        for text in source.plan.unread:
+            cause = _IN_RAW_HTML if text.startswith("`") else _NOT_A_FENCE
+            place = source.places.prose(re.escape(text))
+            source.problems.append(source.places.problem(place, f"{text} is not run: {cause}"))
         if not source.plan.steps:
             return Job(source.file, ())
         timeout = self._limit(source, "timeout", DEFAULT_TIMEOUT_SECONDS, "seconds")
@@ -180,7 +198,12 @@ class Book:
         if saved and not self.world.change(saved["included"]):
             source.included = dict(saved["included"])
             calls = [(Step(*step), place) for step, place in saved["calls"]]
-            return Plan(tuple(Step(*step) for step in saved["steps"]), calls, saved["prose"])
+            return Plan(
+                tuple(Step(*step) for step in saved["steps"]),
+                calls,
+                saved["unread"],
+                saved["prose"],
+            )
         looked_for: set[str] = set()
         try:
             plan = find_steps(self.live, markdown, syntax.extensions, syntax.settings, looked_for)

@@ -9,9 +9,11 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.category import StrCategoryLocator
 from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import FixedLocator
 
 from asrun.model import FIGURE_ID_PREFIX
 from asrun.precision import rounded
@@ -50,12 +52,15 @@ def _restyled(tag: str, used: set[str]) -> str:
 
 
 def plotted_data(figure: Figure) -> list[str]:
-    """One line for each thing plotted, in data coordinates."""
-    return [
-        f"axes {number} {line}"
-        for number, axes in enumerate(figure.axes, 1)
-        for line in _plotted(axes)
-    ]
+    """One line for each thing plotted, in data coordinates, and for each label."""
+    lines = [f"text: {text}" for text in _texts(figure, *figure.subfigs, *figure.legends)]
+    for number, axes in enumerate(figure.axes, 1):
+        lines += [f"axes {number} {line}" for line in _plotted(axes)]
+    return lines
+
+
+def _texts(*holders: Any) -> list[str]:
+    return [text.get_text() for holder in holders if holder for text in holder.texts]
 
 
 def _plotted(axes: Axes) -> list[str]:
@@ -73,7 +78,13 @@ def _plotted(axes: Axes) -> list[str]:
     for coloured in (*axes.collections, *axes.images):
         if (values := coloured.get_array()) is not None:
             lines.append(f"values: {_numbers(values)}")
-    return lines + [f"text: {text.get_text()}" for text in axes.texts]
+    words = [axes.get_title(side) for side in ("left", "center", "right")]
+    for axis in (axes.xaxis, axes.yaxis):
+        words.append(axis.get_label_text())
+        # Ticks that matplotlib chose are layout; categories and the author's own are content.
+        if isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
+            words.append(" | ".join(label.get_text() for label in axis.get_ticklabels()))
+    return lines + [f"text: {text}" for text in words + _texts(axes, axes.get_legend()) if text]
 
 
 def _numbers(values: Any) -> str:

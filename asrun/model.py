@@ -25,11 +25,17 @@ def digest(*values: object) -> str:
 class Step(NamedTuple):
     """One thing to run. It holds no line number, so that editing prose leaves it equal."""
 
-    kind: Literal["block", "console", "value", "claim"]
+    kind: Literal["block", "console", "program", "value", "claim"]
     code: str
     session: str = ""
     workdir: str = ""
     width: int = 0
+    program: str = ""  # For a fence in another language: which, and its expected exit status.
+    status: int = 0
+
+    @property
+    def is_fence(self) -> bool:
+        return self.kind not in ("value", "claim")
 
 
 class Job(NamedTuple):
@@ -40,6 +46,11 @@ class Job(NamedTuple):
     timeout: float = DEFAULT_TIMEOUT_SECONDS
     memory: float = DEFAULT_MEMORY_MB
     cache: bool = True
+
+    @property
+    def runs_programs(self) -> bool:
+        """Such a page waits for its turn: shell fences often build on those of earlier pages."""
+        return any(step.kind == "program" for step in self.steps)
 
 
 # One piece of a step's output: {"kind": "text", "text": ...}, or what `asrun.show` was given.

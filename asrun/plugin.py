@@ -55,7 +55,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
         self._depth += 1
         if self._depth > 1:
             return
-        root = os.path.realpath(os.path.dirname(config.config_file_path or "."))
+        root = os.path.abspath(os.path.dirname(config.config_file_path or "."))
         can_fork = hasattr(os, "fork") and self.config.start == "auto"
         self._project = self._project or Project(
             root, serving=self._serving, can_fork=can_fork, cached=not self.checking

@@ -30,8 +30,13 @@ sink: Callable[[Part], None] = _print_plainly
 def table(
     rows: Iterable[Iterable[object]], header: Sequence[object] | None = None, caption: str = ""
 ) -> None:
-    """Shows rows of cells under a header, or rows that are dicts under their keys."""
+    """Shows rows of cells under a header, dicts under their keys, or a pandas DataFrame."""
+    if hasattr(rows, "itertuples") and hasattr(rows, "columns"):
+        header = list(rows.columns) if header is None else header
+        rows = rows.itertuples(index=False)
     records = list(rows)
+    if any(isinstance(row, str) for row in records):
+        raise TypeError("each row of a table must be a list of cells, not a string")
     if header is None:
         if not records or not isinstance(records[0], Mapping):
             raise TypeError("show.table needs a header, or at least one row that is a dict")

@@ -8,7 +8,8 @@ from contextlib import suppress
 from watchdog import events
 from watchdog.observers import Observer
 
-from asrun.run.world import World, affected_by, signature, walk
+from asrun.run import authored
+from asrun.run.world import World, affected_by
 
 # Events only wake the watcher early: some file systems send none.
 _LOOK_EVERY_SECONDS = 0.5
@@ -22,7 +23,8 @@ _WRITES = [
 class Watcher(events.FileSystemEventHandler):
     """Compares content, so a page that writes the same file again does not start a loop."""
 
-    def __init__(self, world: World, rebuild: Callable[[], None]) -> None:
+    def __init__(self, world: World, site_dir: str, rebuild: Callable[[], None]) -> None:
+        self._site_dir = site_dir
         self._world = World(world.root, world.environ, world.hashes)
         self._rebuild = rebuild
         self._answers: dict[str, str] = {}
@@ -32,7 +34,8 @@ class Watcher(events.FileSystemEventHandler):
         self._observed: set[str] = set()
         self._observer = Observer()
         self._wake = threading.Event()
-        self._stopped = False
+        self._builds_own: set[str] = set()
+        self._stopped = self._wants_second_look = self._is_second_look = False
         self.building = threading.Lock()
 
     def expect(
@@ -41,8 +44,16 @@ class Watcher(events.FileSystemEventHandler):
         folders: Mapping[str, dict[str, str]],
         written: Iterable[str],
         whole_project: bool,
+        doubtful: set[str],
     ) -> None:
-        """Takes the world as a build saw it. `whole_project` is for reads that went unseen."""
+        """Takes the world as a build saw it. `whole_project` is for reads that went unseen.
+
+        `doubtful` files changed during the build, perhaps after they were read. They call for one
+        more build; any that changes in that one too is taken to be the build's own.
+        """
+        if self._is_second_look:
+            self._builds_own.update(doubtful)
+        self._wants_second_look = self._is_second_look = not self._builds_own.issuperset(doubtful)
         self._world.refresh()
         self._written = set(written)
         self._folders = dict(folders)
@@ -81,7 +92,8 @@ class Watcher(events.FileSystemEventHandler):
                     break
                 self._wake.clear()
             with self.building:
-                if self._has_changed():
+                if self._has_changed() or self._wants_second_look:
+                    self._wants_second_look = False
                     self._rebuild()
 
     def _has_changed(self) -> bool:
@@ -101,14 +113,14 @@ class Watcher(events.FileSystemEventHandler):
         return bool(changed)
 
     def _project_state(self) -> object:
-        return [(path, signature(path)) for path in walk(self._world.root, _is_not_the_authors)]
+        return authored.signatures(self._world.root, self._site_dir)
 
     def _observe(self, name: str) -> None:
         top = name.partition("/")[0]
         if top in self._observed or not top or top.startswith("$"):
             return
         path = self._world.path(top)
-        if os.path.isdir(path) and (top == "." or not _is_not_the_authors(path)):
+        if os.path.isdir(path) and (top == "." or not authored.is_incidental(path)):
             with suppress(OSError):  # Out of watches, the regular look still finds every change.
                 self._observer.schedule(self, path, recursive=top != ".", event_filter=_WRITES)
         self._observed.add(top)
@@ -116,9 +128,3 @@ class Watcher(events.FileSystemEventHandler):
 
 def snapshot(world: World, folder: str) -> dict[str, str]:
     return {name: world.answer(f"file:{name}") for name in world.files(folder)}
-
-
-def _is_not_the_authors(path: str) -> bool:
-    name = os.path.basename(path)
-    is_environment = name == "node_modules" or os.path.exists(os.path.join(path, "pyvenv.cfg"))
-    return name.startswith(".") or is_environment

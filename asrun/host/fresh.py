@@ -66,5 +66,7 @@ def fresh_build(config_file: str) -> Iterator[Built]:
                 config.plugins.on_shutdown()
         except MkDocsException as error:
             raise CannotBuild("\n".join([*map(str, listener.warnings), error.message])) from None
+        except UnicodeDecodeError as error:  # MkDocs has logged which file.
+            raise CannotBuild("\n".join(map(str, listener.warnings)) or str(error)) from None
         base_path = urlsplit(config.site_url or "/").path.rstrip("/") + "/"
         yield Built(book, site_dir, base_path, listener.warnings)

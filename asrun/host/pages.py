@@ -21,11 +21,13 @@ from asrun.host.output import Output
 from asrun.host.sections import Sections
 from asrun.markup import shown
 from asrun.markup.render import Rendering, Surroundings
-from asrun.model import digest
+from asrun.model import Problem, digest
 from asrun.run.world import within
 from asrun.words import words
 
 log = logging.getLogger("mkdocs.plugins.asrun")
+
+_INCLUDE_IT = "build again, or write the file outside docs/ and include it"
 
 
 class Pages:
@@ -86,6 +88,9 @@ class Pages:
         source = self.source(page.file)
         source.meta = page.meta
         self._book.run(source, page.markdown or "", self._syntax)
+        if source.result.stderr and not source.problems:
+            said = source.places.named(source.result.stderr.rstrip())
+            log.info(f"asrun: {source.file} wrote to stderr:\n{said}")
         self._add_written_files(source)
         place = [
             page.file.src_uri,
@@ -132,10 +137,18 @@ class Pages:
             self._saved.search_entries(index, page, reuse.page_key(page))
 
     def settle(self) -> None:
-        """Converts again the pages that had to run again after their turn."""
-        again = self._book.runner.settle()
-        for uri, source in list(self._sources.items()):
-            if source.file in again and (page := self._files.src_uris[uri].page):
+        """Converts again the pages whose results or includes a page changed after their turn."""
+        book = self._book
+        for _ in self._sources:
+            again = book.runner.settle(partial(book.changed_files, self._config.site_dir))
+            outdated = [
+                self._files.src_uris[uri].page
+                for uri, source in self._sources.items()
+                if source.file in again or book.world.change(source.included)
+            ]
+            if not outdated:
+                break
+            for page in filter(None, outdated):
                 mkdocs_build._populate_page(page, self._config, self._files)
 
     def build(self, build: Callable[..., None], page: Page, *args: Any, **kwargs: Any) -> None:
@@ -189,9 +202,15 @@ class Pages:
             if within(path, config.docs_dir) and os.path.isfile(path):
                 name = os.path.relpath(path, config.docs_dir)
                 file = File(name, config.docs_dir, config.site_dir, config.use_directory_urls)
-                if not file.is_documentation_page() and file.src_uri not in self._files.src_uris:
-                    set_exclusions([file], config)
-                    self._files.append(file)
+                set_exclusions([file], config)
+                if not file.is_documentation_page():
+                    if file.src_uri not in self._files.src_uris:
+                        self._files.append(file)
+                elif file.inclusion.is_included():
+                    read = self._book.sources.get(name := self._book.world.name(path))
+                    if not read or read.text != file.content_string:
+                        message = f"it wrote the page {name} too late for this build: {_INCLUDE_IT}"
+                        source.problems.append(Problem(source.file, 1, message))
 
     def _write_downloads(self, page: Page, source: Source) -> None:
         folder = os.path.join(os.path.dirname(page.file.abs_dest_path), _files_folder(page))

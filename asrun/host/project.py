@@ -41,12 +41,14 @@ class Project:
         self._watcher: Any = None
         self._folders: dict[str, dict[str, str]] = {}
         self._builds = 0
+        self._site_dir = ""
         self.book = Book(self._world, self._store, self._runner, self.live)
         self.pages: Pages
 
     def begin(self, config: MkDocsConfig) -> None:
         self._world.refresh()
         self._runner.begin()
+        self._site_dir = config.site_dir
         self.book = Book(self._world, self._store, self._runner, self.live)
         patches = self._patches
         patches.wrap(Page, "render", lambda *args: self.pages.render(*args))
@@ -88,7 +90,7 @@ class Project:
     def watch(self, server: LiveReloadServer, config: MkDocsConfig) -> None:
         from asrun.host.server import take_over
 
-        self._watcher = take_over(server, self._world, config.docs_dir)
+        self._watcher = take_over(server, self._world, config)
         self._expect()
         self._watcher.start()
         self._runner.warm_up()
@@ -116,7 +118,12 @@ class Project:
         )
         watched = {q: a for q, a in answers.items() if not q.startswith(("env:", "host:"))}
         written = [name for result in results for name in result.reads.written]
-        self._watcher.expect(watched, self._folders, written, unseen)
+        doubtful = set(self.book.changed_files(self._site_dir) if unseen else ()).difference(
+            written
+        )
+        if self.book.problems():  # One may be a page that was written too late.
+            doubtful.update(name for name in written if name.endswith(".md"))
+        self._watcher.expect(watched, self._folders, written, unseen, doubtful)
 
     def _save_hashes(self) -> None:
         """Spares the next process from reading every unchanged file again."""

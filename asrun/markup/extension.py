@@ -16,15 +16,11 @@ from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
 from pymdownx.superfences import SuperFencesException, fence_code_format
 
+from asrun.markup.fences import PROGRAMS, PYTHON, Options
 from asrun.model import Step
 
-PYTHON = ("python", "py", "pycon")
-# These only rearrange their own text, so they need no process and cannot go stale.
-PURE = ("md", "markdown", "tree", "pyodide")
-_LIVE = re.compile(r"\{(python|claim)\}\s+(\S.*)", re.DOTALL)
+_LIVE = re.compile(r"\{(python|claim)\}\s*(\S.*)", re.DOTALL)
 _KINDS: dict[str, Literal["value", "claim"]] = {"python": "value", "claim": "claim"}
-
-Options = dict[str, Any]
 
 
 class Pass:
@@ -33,11 +29,8 @@ class Pass:
     def __init__(self) -> None:
         self.looked_for: set[str] = set()  # The paths that `--8<--` tried.
 
-    def python(self, language: str, source: str, options: Options, md: Markdown) -> str:
+    def fence(self, language: str, source: str, options: Options, md: Markdown) -> str:
         raise NotImplementedError
-
-    def other(self, language: str, source: str, run: Callable[[], str]) -> str:
-        return run()
 
     def mermaid(self, source: str, draw: Callable[[], str]) -> str:
         return draw()
@@ -48,19 +41,6 @@ class Pass:
 
     def section_link(self, target: str, is_printed: bool) -> str:
         return f"section:{target}"
-
-
-def block_step(language: str, source: str, options: Options) -> Step:
-    is_console = language == "pycon" and options.get("interactive", False)
-    if language == "pycon" and not is_console:
-        # Other lines become blank ones, so that line numbers hold.
-        source = "\n".join(line[4:] if is_prompt(line) else "" for line in source.split("\n"))
-    scope = options["session"], options["workdir"] or "", options["width"]
-    return Step("console" if is_console else "block", source, *scope)
-
-
-def is_prompt(line: str) -> bool:
-    return line.startswith((">>> ", "... "))
 
 
 def _validate(language: str, inputs: dict[str, str], *rest: Any) -> bool:
@@ -140,10 +120,10 @@ class LiveCode(Extension):
     def _exec_fence(
         self, source: str, language: str, css: str, options: Options, md: Markdown, **rest: Any
     ) -> str:
-        if language in PYTHON:
-            return self.current.python(language, source, options, md)
-        run = partial(markdown_exec.formatter, source, language, css, options, md, **rest)
-        return run() if language in PURE else self.current.other(language, source, run)
+        if language in (*PYTHON, *PROGRAMS):
+            return self.current.fence(language, source, options, md)
+        # The rest, such as `md` and `tree`, only rearrange their own text.
+        return markdown_exec.formatter(source, language, css, options, md, **rest)
 
     def _mermaid_fence(self, source: str, *args: Any, **kwargs: Any) -> str:
         draw = partial(self.mermaid_fence["drawn_by"], source, *args, **kwargs)

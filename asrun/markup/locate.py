@@ -12,7 +12,7 @@ from typing import NamedTuple
 from asrun.model import Failure, Problem, Step
 
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}|~{3,})(.*)")
-_STEP_FRAME = re.compile(r'"<step (\d+)>", line (\d+)')
+_STEP_FRAME = re.compile(r'<step (\d+)>(", line |:)(\d+)')
 _SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])")
 
 
@@ -30,10 +30,14 @@ class Sources:
 
     def failure(self, failure: Failure) -> Problem:
         place = self.step(failure.step, failure.line)
-        details = _STEP_FRAME.sub(self._frame, failure.details).replace(self._root + "/", "")
+        details = self.named(failure.details)
         if self._steps[failure.step].kind == "claim":
             details = f'in "{self._sentence(place, self._steps[failure.step])}"\n{details}'
         return self.problem(place, failure.message, details)
+
+    def named(self, text: str) -> str:
+        """A traceback or warning, with the author's files and lines in place of step numbers."""
+        return _STEP_FRAME.sub(self._frame, text).replace(self._root + "/", "")
 
     def problem(self, place: Place, message: str, details: str = "") -> Problem:
         """Always names the page, since that is what fails, and the included file after it."""
@@ -45,7 +49,7 @@ class Sources:
     def step(self, number: int, line: int = 1) -> Place:
         step = self._steps[number]
         nth = sum(other[:2] == step[:2] for other in self._steps[:number])
-        if step.kind in ("block", "console"):
+        if step.is_fence:
             return self.code(step.code, line, nth)
         return self.prose(_span_pattern(step), nth)
 
@@ -74,6 +78,7 @@ class Sources:
             Place(file, text.count("\n", 0, found.start()) + 1)
             for file, text in self._texts.items()
             for found in re.finditer(pattern, text)
+            if text.rfind("<!--", 0, found.start()) <= text.rfind("-->", 0, found.start())
         ]
         fenced = {place for file in self._texts for place in self._fenced(file)}
         return self._pick([place for place in places if place not in fenced] or places, nth)
@@ -92,7 +97,8 @@ class Sources:
                 opener = fence[1]
 
     def _frame(self, found: re.Match[str]) -> str:
-        return '"{}", line {}'.format(*self.step(int(found[1]), int(found[2])))
+        file, line = self.step(int(found[1]), int(found[3]))
+        return f"{file}{found[2]}{line}"
 
     def _including_line(self, place: Place) -> int:
         above = "\n".join(self._texts[place.file].split("\n")[: place.line])
@@ -111,11 +117,11 @@ class Sources:
         line_start = sum(len(line) + 1 for line in text.split("\n")[: place.line - 1])
         found = re.compile(_span_pattern(claim)).search(text, line_start)
         paragraph = text[: found.start() if found else line_start].rpartition("\n\n")[2]
-        sentences = _SENTENCE_END.split(" ".join(paragraph.rstrip("` ").split()))
+        sentences = _SENTENCE_END.split(" ".join(paragraph.split()))
         return next(filter(None, reversed(sentences)), "")
 
 
 def _span_pattern(step: Step) -> str:
     tag = "claim" if step.kind == "claim" else "python"
     code = r"\s+".join(map(re.escape, step.code.split()))
-    return rf"(?<!`` )` ?\{{{tag}\}}\s+{code}\s*`"
+    return rf"(?<!`` )` ?\{{{tag}\}}\s*{code}\s*`"

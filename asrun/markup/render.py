@@ -1,7 +1,5 @@
 """The second pass: puts each step's output in its place, through markdown-exec's rendering."""
 
-import html
-import logging
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable
@@ -12,8 +10,9 @@ import markdown_exec
 from markdown import Markdown
 from markdown_exec._internal import rendering as exec_internals
 
-from asrun.markup import shown
-from asrun.markup.extension import LiveCode, Options, Pass, block_step, is_prompt
+from asrun.markup import fences, shown
+from asrun.markup.extension import LiveCode, Pass
+from asrun.markup.fences import Options
 from asrun.markup.plan import Plan
 from asrun.model import Failure, Part, Result, Step
 
@@ -26,18 +25,6 @@ class Surroundings:
     claim_label: str
     link_to_section: Callable[[str, bool], str]
     run_alone: Callable[[Step], Result]
-
-
-class _Warnings(logging.Filter):
-    """Takes markdown-exec's warnings, which are its only sign that a fence has failed."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.messages: list[str] = []
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        self.messages.append(record.getMessage())
-        return False
 
 
 class Rendering(Pass):
@@ -61,8 +48,8 @@ class Rendering(Pass):
         markdown_exec.MarkdownConverter.counter = 0
         exec_internals._register_headings_processors.cache_clear()
 
-    def python(self, language: str, source: str, options: Options, md: Markdown) -> str:
-        step = block_step(language, source, options)
+    def fence(self, language: str, source: str, options: Options, md: Markdown) -> str:
+        step = fences.step(language, source, options)
         if self._printing or not self._places[step]:
             place, parts = None, self._run_alone(step)
         else:
@@ -76,28 +63,6 @@ class Rendering(Pass):
             return "<div></div>"
         finally:
             self._printing.pop()
-
-    def other(self, language: str, source: str, run: Callable[[], str]) -> str:
-        self.is_repeatable = False
-        logger = markdown_exec.get_logger("markdown_exec._internal.formatters.base")
-        logger = getattr(logger, "logger", logger)
-        logger.addFilter(warnings := _Warnings())
-        level = logger.level
-        logger.setLevel(logging.WARNING)  # Or `--quiet` would hide the failure.
-        self._printing.append(None)
-        try:
-            markup = run()
-        except Exception as error:
-            warnings.messages.append(f"{type(error).__name__}: {error}")
-        finally:
-            self._printing.pop()
-            logger.removeFilter(warnings)
-            logger.setLevel(level)
-        if warnings.messages:
-            self.faults.append((source, f"the {language} block failed", warnings.messages[0]))
-            return "<div></div>"
-        self.unplanned.append({"kind": "text", "text": html.unescape(re.sub("<.*?>", "", markup))})
-        return markup
 
     def mermaid(self, source: str, draw: Callable[[], str]) -> str:
         self.diagrams.append((source, self._printing[-1] if self._printing else None))
@@ -122,7 +87,7 @@ class Rendering(Pass):
     def finish(self, content: str) -> str:
         """The converted page with its tables, figures and the like filled in."""
         # With a space before it, a claim's mark could wrap onto a line of its own.
-        content = re.sub(r'\s(?=<span class="asrun-claim">)', "", content)
+        content = re.sub(r'(?<!\s)\s+(?=<span class="asrun-claim">)', "", content)
         token = rf"{self._token}(\d+)x"
         pattern = rf"<p>{token}</p>|{token}"
         return re.sub(pattern, lambda found: self._shown[int(found[1] or found[2])], content)
@@ -165,13 +130,11 @@ class Rendering(Pass):
         )
         if step.kind == "console":
             output = markdown_exec.code_block("pycon", output)
-        elif language == "pycon":
-            source = "\n".join(filter(is_prompt, source.split("\n")))
         options = options | {"workdir": None, "width": None}  # They have been applied.
         return markdown_exec.base_format(
-            language="pycon" if language == "pycon" else "python",
+            language="python" if language == "py" else language,
             run=lambda *_, **__: output,
-            code=source,
+            code=fences.shown_source(language, source, options),
             md=md,
             **options,
         )

@@ -40,7 +40,7 @@ class SavedResults:
         if not saved["unusable"]:
             answers = {"python:": python, **reads.answers}
             # An absolute path in the code or the output ties the result to this folder.
-            if repr(self._world.root)[1:-1] in repr((job.steps, result.outputs)):
+            if repr(self._world.real_root)[1:-1] in repr((job.steps, result.outputs)):
                 answers["host:folder"] = self._world.answer("host:folder")
             slot = f"libraries:{digest(*reads.libraries.values())}"
             if self._store.get(slot) != reads.libraries:

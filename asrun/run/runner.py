@@ -3,16 +3,18 @@
 import logging
 import os
 import threading
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from asrun.model import Failure, Job, Result
+from asrun.run.interference import disturbed
 from asrun.run.progress import EVERY_SECONDS, Progress
 from asrun.run.results import SavedResults
 from asrun.run.store import Store
-from asrun.run.world import World, affected_by
+from asrun.run.world import World
 
 if TYPE_CHECKING:
     from asrun.run.pool import Pool
@@ -42,13 +44,13 @@ class Runner:
         self._threads = ThreadPoolExecutor(cores(), "asrun")
         self._pool: Pool | None = None
         self._jobs: dict[str, tuple[Job, Result | Future[Result]]] = {}
-        self._ran: dict[str, str] = {}  # Page: why.
+        self._ran: set[str] = set()
         self._apart: set[str] = set()
         self._progress = Progress(log)
 
     def begin(self) -> None:
         """Starts a build. Within one, a job runs once however often it is asked for."""
-        self._jobs, self._ran, self._apart = {}, {}, set()
+        self._jobs, self._ran, self._apart = {}, set(), set()
         self._saved.begin()
         self._progress = Progress(self._log)
 
@@ -71,21 +73,15 @@ class Runner:
     def results(self) -> dict[str, Result]:
         return {page: self.result(job) for page, (job, _) in self._jobs.items() if job.steps}
 
-    def settle(self) -> set[str]:
+    def settle(self, changed_files: Callable[[], Iterable[str]]) -> set[str]:
         """Runs again, one at a time, the pages that another page's writing got in the way of."""
         again: set[str] = set()
+        self._apart |= {page for page, (job, _) in self._jobs.items() if job.runs_programs}
         for turns_left in range(len(self._jobs), -1, -1):
             results = self.results()
-            writers = {page: results[page].reads.written for page in self._ran if page in results}
-            if not any(writers.values()):
-                break
-            self._world.refresh()
-            disturbed = {
-                page: name
-                for page, result in results.items()
-                if (name := self._disturbance(page, result, writers))
-            }
-            for page, name in disturbed.items():
+            reads = {page: result.reads for page, result in results.items()}
+            found = disturbed(reads, self._ran, self._apart, self._world, changed_files)
+            for page, name in found.items():
                 job = self._jobs[page][0]
                 self._apart.add(page)
                 if turns_left:
@@ -94,8 +90,8 @@ class Runner:
                 else:
                     failure = Failure(0, f"it reads {name}, which other pages keep rewriting")
                     self._jobs[page] = job, replace(results[page], failures=[failure])
-            again |= disturbed.keys()
-            if not disturbed:
+            again |= found.keys()
+            if not found:
                 break
         return again
 
@@ -124,25 +120,6 @@ class Runner:
         if self._pool:
             self._pool.close()
 
-    def _disturbance(self, page: str, result: Result, writers: dict[str, list[str]]) -> str:
-        """A file that another page wrote under this one's feet, if there is one."""
-        reads = result.reads
-        others = {name for other, names in writers.items() if other != page for name in names}
-        if page in self._ran and page not in self._apart:
-            for name in others.intersection(reads.read_back):
-                return name
-        theirs = others.difference(reads.written)
-        affected = affected_by(theirs)
-        for question, answer in reads.answers.items():
-            kind, _, name = question.partition(":")
-            if kind != "wrote" and name in affected and self._world.answer(question) != answer:
-                return name
-        if reads.unseen and page not in self._apart:  # It may have read any that are left.
-            return min(
-                (name for name in theirs if os.path.isfile(self._world.path(name))), default=""
-            )
-        return ""
-
     def _open_pool(self) -> "Pool":
         from asrun.run.pool import Pool  # A build that runs nothing need not import it.
 
@@ -151,7 +128,7 @@ class Runner:
 
     def _start(self, job: Job, reason: str) -> Future[Result]:
         self._log.debug(f"asrun: running {job.page}: {reason}")
-        self._ran[job.page] = reason
+        self._ran.add(job.page)
         self._progress.add()
         return self._threads.submit(self._run, self._open_pool(), job, self._progress)
 
@@ -161,8 +138,6 @@ class Runner:
         result = pool.run(job)
         self._saved.save(job, result, python)
         progress.finish(job.page)
-        if result.stderr and not result.failures:
-            self._log.info(f"asrun: {job.page} wrote to stderr:\n{result.stderr.rstrip()}")
         return result
 
 

@@ -1,6 +1,7 @@
 """Tells a tracker of every read: by audit hook where Python has one, else by a wrapper."""
 
 import builtins
+import glob
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +13,7 @@ from types import CodeType
 from typing import Any
 
 from asrun.run import unseen
+from asrun.run.steps import pickle_pages_by_value
 from asrun.run.tracker import Tracker, caller, is_authors, is_installed
 from asrun.run.world import HOST_FACTS
 
@@ -20,7 +22,7 @@ _IMPORT_SYSTEM = ("importlib._bootstrap", "_frozen_importlib", "zipimport")
 _ASKS_FOR_KIND = frozenset(
     """exists lexists isfile isdir islink ismount is_file is_dir is_symlink realpath _joinrealpath
     resolve samefile _samefile _stat copyfile copymode rmtree _rmtree_safe_fd _rmtree_islink
-    _rmtree_safe_fd_step _lexists checkcache updatecache""".split()  # noqa: SIM905
+    _rmtree_safe_fd_step _lexists checkcache updatecache select_exists""".split()  # noqa: SIM905
 )
 
 
@@ -101,8 +103,9 @@ def _audit(tracker: Tracker) -> None:
 
     def out_of_sight(event: str) -> Callable[..., None]:
         def spy(*_: object) -> None:
-            # joblib runs a program to count the cores.
-            if caller(skip=tuple(sys.stdlib_module_names))[1] not in _COUNTS_CORES:
+            # joblib runs a program to count the cores, and shutil copies attributes unread.
+            counts_cores = caller(skip=tuple(sys.stdlib_module_names))[1] in _COUNTS_CORES
+            if not counts_cores and caller()[1] != "_copyxattr":
                 tracker.lose_sight(unseen.EVENTS[event])
 
         return spy
@@ -163,6 +166,8 @@ def _spy_on_paths(tracker: Tracker) -> None:
         _before(tracker, os, name, statted)
     for name in ("access", "readlink", "chdir"):
         _before(tracker, os, name, looked_at("kind"))
+    if "lstat" in vars(getattr(glob, "_Globber", object)):  # Python 3.13.0 keeps the original.
+        glob._Globber.lstat = staticmethod(os.lstat)  # type: ignore[attr-defined]
     _before(tracker, os, "open", looked_at(""))
     if sys.platform == "win32":  # There these do not go through `os.stat`.
         for name in ("exists", "lexists", "isfile", "isdir", "islink"):
@@ -297,6 +302,8 @@ def _spy_on_imports(tracker: Tracker) -> None:
         module = import_name(name, globals, locals, fromlist, level)
         if globals and not level and is_authors(str(globals.get("__name__"))):
             tracker.imports.add(name.partition(".")[0])
+        if name.endswith("cloudpickle"):
+            pickle_pages_by_value()
         return module
 
     SourceFileLoader.get_code = get_fresh_code  # type: ignore[method-assign,assignment]

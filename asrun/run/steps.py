@@ -5,9 +5,11 @@ import linecache
 import os
 import reprlib
 import sys
+import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -15,6 +17,7 @@ from asrun.model import Failure, Step
 from asrun.run.world import PACKAGE_DIR
 
 PAGE_MODULE = "__page_"
+_thread_errors: list[BaseException] = []  # Python would only print them.
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 200
 _short.maxlist = _short.maxtuple = _short.maxset = _short.maxdict = 20
@@ -28,13 +31,19 @@ def run_step(number: int, step: Step) -> str | Failure:
     """A value's text, an empty string for any other step, or why the step failed."""
     filename = f"<step {number}>"
     linecache.cache[filename] = (len(step.code), None, step.code.splitlines(True), filename)
+    threading.excepthook = lambda hooked: _thread_errors.extend(filter(None, [hooked.exc_value]))
     try:
         with ExitStack() as scope:
             if step.workdir:
                 scope.enter_context(chdir(step.workdir))
             if step.width:
                 scope.enter_context(_columns(step.width))
-            return _RUNNERS[step.kind](step.code, filename, _namespace(step.session)) or ""
+            if step.kind == "program":
+                return _program(number, step)
+            text = _RUNNERS[step.kind](step.code, filename, _namespace(step.session))
+        if _thread_errors:
+            raise _thread_errors.pop()
+        return text or ""
     except FalseClaim as values:
         return Failure(number, f"false claim: {step.code}", details=str(values))
     except BaseException as error:  # sys.exit() too: a page that stops early is not a success.
@@ -44,7 +53,19 @@ def run_step(number: int, step: Step) -> str | Failure:
 def _namespace(session: str) -> dict[str, Any]:
     # A real module, because dataclasses and pickle look their classes up in sys.modules.
     name = f"{PAGE_MODULE}{session.replace('.', '·')}__"
-    return vars(sys.modules.setdefault(name, ModuleType(name)))
+    if name not in sys.modules:
+        sys.modules[name] = ModuleType(name)
+        pickle_pages_by_value()
+    return vars(sys.modules[name])
+
+
+def pickle_pages_by_value() -> None:
+    """joblib's and Dask's workers cannot import a page, so they must be sent its functions."""
+    pages = [module for name, module in sys.modules.items() if name.startswith(PAGE_MODULE)]
+    for name, module in list(sys.modules.items()):
+        if name.endswith("cloudpickle") and hasattr(module, "register_pickle_by_value"):
+            for page in pages:
+                module.register_pickle_by_value(page)
 
 
 @contextmanager
@@ -57,6 +78,18 @@ def _columns(width: int) -> Iterator[None]:
         os.environ.pop("COLUMNS", None)
         if before is not None:
             os.environ["COLUMNS"] = before
+
+
+def _program(number: int, step: Step) -> str | Failure:
+    """Runs a fence in another language with markdown-exec's own function for it."""
+    formatter = import_module(f"markdown_exec._internal.formatters.{step.program}")
+    try:
+        print(getattr(formatter, f"_run_{step.program}")(step.code, step.status), end="")
+    except formatter.ExecutionError as error:
+        output = "\n".join(str(error).split("\n")[1:-1])  # Out of its fence.
+        message = f"the {step.program} block exited with {error.returncode}, not {step.status}"
+        return Failure(number, message, details=output)
+    return ""
 
 
 def _block(code: str, filename: str, namespace: dict[str, Any]) -> None:

@@ -141,10 +141,9 @@ class Worker:
                 self._take_printed()
                 parts, self.parts = self.parts, []
                 failure = outcome if isinstance(outcome, Failure) else None
-                is_block = step.kind in ("block", "console")
-                output = parts if is_block else [{"kind": "text", "text": outcome}]
+                output = parts if step.is_fence else [{"kind": "text", "text": outcome}]
                 self.channel.send(output=[] if failure else output, failure=failure)
-                if failure and is_block:
+                if failure and step.is_fence:
                     break
                 if rest_after and time.monotonic() - began > rest_after and self._can_fork():
                     return self._report(resting=True)

@@ -66,6 +66,7 @@ class World:
 
     def __init__(self, root: str, environ: Mapping[str, str], hashes: Hashes) -> None:
         self.root = root
+        self.real_root = os.path.realpath(root)  # As pages see it, if `root` is through a link.
         self.environ = environ
         self.hashes = hashes
         self.answers: dict[str, str] = {}
@@ -84,6 +85,8 @@ class World:
 
     def name(self, path: str) -> str:
         """An absolute path in a form that holds when the project or its packages move."""
+        if self.real_root != self.root and within(path, self.real_root):
+            path = self.root + path[len(self.real_root) :]
         for place, folder in self._places.items():
             if within(path, folder):
                 rest = path[len(folder) :].lstrip(os.sep).replace(os.sep, "/")
@@ -178,7 +181,7 @@ class World:
         return digest(name, [self.environ.get(name)])
 
     def _host(self, name: str) -> str:
-        return digest(self.root if name == "folder" else repr(HOST_FACTS[name]()))
+        return digest(self.real_root if name == "folder" else repr(HOST_FACTS[name]()))
 
     def _python(self, _: str) -> str:
         """The interpreter, its packages, and the variables that C code reads out of sight."""

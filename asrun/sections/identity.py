@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from typing import Any
 
+import yaml
+
 from asrun.book import Source
 from asrun.model import Problem
 
@@ -53,11 +55,22 @@ def problems(sources: Iterable[Source]) -> Iterator[Problem]:
     first_with_id: dict[str, Source] = {}
     originals: dict[str, Source] = {}
     for source in sorted(sources, key=lambda source: (source.is_translation, source.file)):
+        yield from _unreadable_front_matter(source)
         original = originals.setdefault(source.original, source)
         # Two IDs that differ only in case would share a file on some systems.
         first = first_with_id.setdefault(section_id(source.meta).lower(), source)
         for key, message in _faults(source, original, first):
             yield source.front_matter_problem(key, message)
+
+
+def _unreadable_front_matter(source: Source) -> Iterator[Problem]:
+    """MkDocs takes front matter that is not valid YAML for prose, and says nothing."""
+    if not source.meta and (block := re.match(r"(?s)---[ \t]*\n(\w+ ?:.*?)\n---", source.text)):
+        try:
+            yaml.safe_load(block[1])
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 2 if error.problem_mark else 1
+            yield Problem(source.file, line, f"the front matter is not valid YAML: {error.problem}")
 
 
 def _faults(source: Source, original: Source, first: Source) -> Iterator[tuple[str, str]]:

@@ -13,6 +13,8 @@ from asrun.run.world import World
 
 _HASH = re.compile(r"[0-9a-f]{64}")
 _HASH_SHOWN = 12
+# Not the project's own, or hidden: the hash of a .env file would let a reader test guesses.
+_PRIVATE = re.compile(r"^[$/]|^\w:|(?:^|/)\.|\.egg-info/")
 
 
 def under_title(content: str, note: str) -> str:
@@ -36,7 +38,7 @@ def provenance(source: Source, versions: Mapping[str, str], words: Mapping[str, 
         (name, answer[:_HASH_SHOWN])
         for question, answer in read.items()
         if question.startswith("file:") and _HASH.fullmatch(answer)
-        if not re.match(r"[$/]|\w:", name := question.removeprefix("file:"))
+        if not _PRIVATE.search(name := question.removeprefix("file:"))
     )
     packages = sorted({versions[name] for name in source.result.reads.packages if name in versions})
     software = ", ".join([f"Python {platform.python_version()}", *packages])

@@ -17,11 +17,14 @@ Results = dict[str, Any]
 def of_page(source: Source) -> Results:
     """Live values go by their expression, so moving or repeating a sentence changes nothing."""
     values: dict[str, list[str]] = {}
+    since_last_block: set[tuple[str, str]] = set()
     for step, output in zip(source.plan.steps, source.result.outputs, strict=False):
-        if step.kind == "value" and output:
-            seen = values.setdefault(step.code, [])
-            if output[0]["text"] not in seen:
-                seen.append(output[0]["text"])
+        if step.is_fence:
+            since_last_block.clear()
+        elif step.kind == "value" and output:
+            if (value := (step.code, output[0]["text"])) not in since_last_block:
+                values.setdefault(step.code, []).append(output[0]["text"])
+            since_last_block.add(value)
     return {
         "values": {code: _one(seen) for code, seen in sorted(values.items())},
         "shown": [line for _, line in _shown(source)],
@@ -53,13 +56,13 @@ def differences(old: Results, source: Source) -> Iterator[tuple[int | None, str]
 
 
 def _one(seen: list[str]) -> str | list[str]:
-    return seen[0] if len(seen) == 1 else seen
+    return seen[0] if len(set(seen)) == 1 else seen
 
 
 def _shown(source: Source) -> Iterator[tuple[int | None, str]]:
     steps = source.plan.steps
     for number, output in enumerate(source.result.outputs):
-        if steps[number].kind in ("block", "console"):
+        if steps[number].is_fence:
             yield from ((number, line) for part in output for line in _lines(part))
     for part in source.rendering.unplanned if source.rendering else ():
         yield from ((None, line) for line in _lines(part))

@@ -12,6 +12,8 @@ theme:
 
 markdown_extensions:
   - admonition
+  - footnotes
+  - md_in_html
   - pymdownx.details
   - pymdownx.highlight
   - pymdownx.snippets:
@@ -22,6 +24,8 @@ markdown_extensions:
         - name: mermaid
           class: mermaid
           format: !!python/name:mermaid2.fence_mermaid_custom
+  - pymdownx.tabbed:
+      alternate_style: true
   - toc:
       permalink: true
 

@@ -27,8 +27,19 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
     book.page("number", HEAD + block("print(1)", 'width="wide"'))
     book.page("limit", "---\ntitle: T\ntimeout: soon\n---\n" + block("print(1)"))
     book.page("shell", HEAD + block("echo no; exit 3", language="bash"))
+    book.page("raw", HEAD + "<div>\nSo `{claim} 1 > 2`\n</div>\n<!-- `{python} fine` -->")
+    book.page("unfenced", HEAD + "```python3 exec=on\n1 / 0\n```")
+    book.page("author", block("open('docs/late.md', 'w').write('# Late')"))
+    threaded = "import threading\nt = threading.Thread(target=lambda: 1 / 0)\nt.start(); t.join()"
+    book.page("thread", block(threaded))
+    book.page("strings", block("from asrun import show; show.table(['ab', 'cd'], 'xy')"))
     log = book.fail()
     for expected in [
+        "docs/raw.md:8: `{claim} 1 > 2` is not run",
+        "docs/unfenced.md:7: python3 exec=on is not run",
+        "docs/author.md:1: it wrote the page docs/late.md too late",
+        "docs/thread.md:3: ZeroDivisionError",
+        "docs/strings.md:2: TypeError: each row",
         "docs/raises.md:10: ZeroDivisionError: division by zero",
         'File "docs/raises.md", line 10, in <module>',
         'File "helper.py", line 2, in divide',
@@ -43,7 +54,7 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
         "docs/option.md:8: ValueError: unsupported location",
         """docs/number.md:7: SuperFencesException: 'width="wide"' is not a whole number""",
         "docs/limit.md:3: `timeout:` must be a positive number",
-        "docs/shell.md:8: the bash block failed",
+        "docs/shell.md:8: the bash block exited with 3, not 0\n    no",
     ]:
         assert expected in log
     assert "asrun/run" not in log

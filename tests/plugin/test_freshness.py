@@ -90,13 +90,14 @@ READS = {
     ),
     "copy": (
         "import shutil, tempfile\nwith tempfile.TemporaryDirectory() as tmp:\n"
-        "    print(open(shutil.copyfile('in/a.txt', tmp + '/b')).read())",
+        "    print(open(shutil.copy2('in/a.txt', tmp + '/b')).read())",
         add("in/a.txt", "9"),
         "9",
     ),
     "outside": ("print(open('../outside.txt').read())", add("../outside.txt", "9"), "9"),
     "listdir": ("print(len(os.listdir('in')))", add("in/b.txt"), "3"),
     "glob": ("print(len(list(Path('in').rglob('*.txt'))))", add("in/sub/c.txt"), "3"),
+    "glob name": ("print(len(list(Path('in').glob('*/c.txt'))))", add("in/sub/c.txt"), "1"),
     "walk": ("print(sum(len(f) for *_, f in os.walk('in')))", add("in/sub/c.txt"), "3"),
     "exists": ("print(os.path.exists('in/b.txt'))", add("in/b.txt"), "True"),
     "is_file": ("print(Path('in/b.txt').is_file())", add("in/b.txt"), "True"),
@@ -212,15 +213,41 @@ def test_a_deleted_output_is_written_and_published_again(book):
     assert book.read("site/out.txt") == "made"
 
 
-@pytest.mark.parametrize("reader", ["a", "z"])
-def test_a_page_sees_what_another_page_writes(book, reader):
-    slow_copy = "import time; time.sleep(0.3); open('made.txt', 'w').write(open('data.csv').read())"
-    book.page("m", block(slow_copy))
-    book.page(reader, block("print(open('made.txt').read())"))
+COPY = "import time; time.sleep(0.3); open('made.txt', 'w').write(open('data.csv').read())"
+WRITERS = {
+    "python": block(COPY),
+    "program": block("import os; os.system('sleep 0.3; cp data.csv made.txt')"),
+    "shell": block("sleep 0.3; cp data.csv made.txt", language="bash"),
+}
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_pages_see_what_another_page_writes(book, writer):
+    book.page("m", WRITERS[writer])
+    readers = {
+        "a": block("print(open('made.txt').read())"),
+        "b": '--8<-- "made.txt"',
+        "x": block("import os; os.system('cat made.txt')"),
+        "y": '--8<-- "made.txt"',
+        "z": block("print(open('made.txt').read())"),
+    }
+    for name, text in readers.items():
+        book.page(name, "# T\n\n" + text)
     for word in ("one", "two"):
         book.write("data.csv", word)
         book.build()
-        assert book.text(reader).endswith(word)
+        assert {name: book.text(name) for name in readers} == dict.fromkeys(readers, f"T {word}")
+
+
+def test_shell_and_python_fences_run_in_the_order_written(book):
+    make, remove = (block(code, language="sh") for code in ("mkdir t; cp data.csv t", "rm -r t"))
+    book.page("a", make + block("print(open('t/data.csv').read())"))
+    book.page("b", block("cat t/data.csv", language="sh") + remove)
+    for word in ("one", "two"):
+        book.write("data.csv", word)
+        book.build()
+        assert book.text("a").endswith(word)
+        assert book.text("b").endswith(word)
 
 
 def test_pages_that_share_a_scratch_file_do_not_mix(book):
@@ -322,3 +349,10 @@ def test_running_and_caching_import_no_site_generator():
     loaded = "[name for name in sys.modules if name.startswith(('mkdocs', 'markdown'))]"
     code = f"import sys, {modules}; print({loaded})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_a_project_reached_through_a_link(book, tmp_path):
+    (tmp_path / "link").symlink_to(book.root)
+    book.page("a", block("open('docs/out.txt', 'w').write('made')") + "[x](out.txt)")
+    for expected in ({"a": "it has no saved result"}, {}):
+        assert book.build("-v", "-f", str(tmp_path / "link/mkdocs.yml")).ran == expected

@@ -214,3 +214,29 @@ def test_a_blogs_excerpts_show_their_posts_results(book):
     assert "42 And 6." in book.text("blog/2020/01/01/post")
     assert re.search(r"<p>42</p>\s*<p>And <span class=.asrun-value.>6", book.html("blog"))
     assert book.read("runs.txt") == "x"
+
+
+def test_a_footnote_is_evaluated_where_it_is_referred_to(book):
+    book.page("a", block("x = 5") + "See[^n].\n\n[^n]: Note `{python} x`\n\n" + block("x = 6"))
+    book.build()
+    assert "Note 5" in book.text("a")
+
+
+def test_a_fence_in_a_comment_is_not_run(book):
+    book.page("a", block("x = 1") + "<!--\n" + block("x = 99") + "-->\n\nIt is `{python} x`.")
+    book.build()
+    assert book.text("a").endswith("It is 1.")
+
+
+def test_a_pages_functions_reach_other_processes(book):
+    code = """
+        import joblib, pickle, warnings
+        class Kept: pass
+        def square(x): return x * x
+        print(joblib.Parallel(2)(map(joblib.delayed(square), range(3))))
+        print(type(pickle.loads(pickle.dumps(Kept()))) is Kept)
+        warnings.warn('mind this')
+    """
+    book.page("a", block(code))
+    assert "docs/a.md:7: UserWarning: mind this" in book.build().log
+    assert book.text("a").endswith("[0, 1, 4] True")

@@ -15,7 +15,8 @@ def test_heading_and_provenance(book):
     book.write("helper.py", "import numpy")
     book.write("part.md", "Included.")
     book.write("../private.txt", "")
-    code = "import helper; open('data/x.csv'); open('../private.txt')"
+    book.write(".env", "")
+    code = "import helper; open('data/x.csv'); open('../private.txt'); open('.env')"
     book.page("a", section(block(code) + '--8<-- "part.md"', "P7-4.1"))
     book.build()
     files = " ".join(

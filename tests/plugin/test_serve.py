@@ -128,3 +128,20 @@ def test_dirty_builds_are_not_stale(book):
         book.write("data.csv", word)
         assert book.run("mkdocs", "build", "--dirty").code == 0
         assert book.text("a").endswith(word)
+
+
+def test_a_save_during_a_run_with_unseen_reads_is_not_lost(book):
+    book.write("data.csv", "one")
+    code = "import os, time; os.system('cat data.csv; date +%N > stamp'); time.sleep(1)"
+    book.page("a", block(code))
+    with book.serving() as server:
+        until(lambda: "Reloading browsers" in server.log)  # Its one look at `stamp`.
+        stamp = book.read("stamp")
+        book.write("data.csv", "two")
+        until(lambda: book.read("stamp") != stamp)
+        book.write("data.csv", "three")
+        server.shows("a", "three")
+        builds = server.builds
+        book.write("serve.log", "A log is no reason to build.")
+        time.sleep(2.5)
+        assert server.builds == builds

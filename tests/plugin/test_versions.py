@@ -86,6 +86,37 @@ def test_format_1_opens_and_figures_count_by_their_data(book):
         assert line in log
 
 
+def test_a_figures_labels_are_results(book):
+    code = """
+        from asrun import show
+        from matplotlib.figure import Figure
+        word, figure = open('word.txt').read(), Figure()
+        axes = figure.subplots()
+        axes.bar([word, 'dog'], [3, 1], label=f'legend {word}')
+        axes.legend(), axes.set_title(f'title {word}'), figure.suptitle(f'top {word}')
+        show.figure(figure, 'bars')
+    """
+    book.page("a", section(block(code)))
+    book.write("word.txt", "cat")
+    book.asrun("accept")
+    book.write("word.txt", "fox")
+    log = book.asrun("check", code=1)
+    assert all(label in log for label in ("legend fox", "title fox", "top fox", "fox | dog"))
+
+
+def test_a_name_used_again_counts_after_each_block(book):
+    book.page(
+        "a",
+        section(
+            "".join(block(f"s = open('n.txt').read()[{n}]") + "`{python} s`\n\n" for n in range(3))
+        ),
+    )
+    book.write("n.txt", "959")
+    book.asrun("accept")
+    book.write("n.txt", "955")
+    assert "+ ['9', '5', '5']" in book.asrun("check", code=1)
+
+
 def test_an_interrupted_accept_can_be_finished(book):
     book.configure(plugins=I18N)
     book.write("n.txt", "1")
@@ -147,6 +178,7 @@ def test_check_reports_every_problem_in_one_run(book):
     book.page(
         "links", links + "[ok](claim.md#title-of-s-2) [ok](section:S-2) [ok](https://x.invalid)"
     )
+    book.page("yaml", "---\nsection: S-5\ntitle: Loss: a story\n---\n")
     book.write("tests/results/S-9.json", "{}")
     log = book.asrun("check", code=1)
     for expected in [
@@ -157,6 +189,7 @@ def test_check_reports_every_problem_in_one_run(book):
         "docs/bad-version.md:3: the version 'v2020.13.01' is not of the form",
         "docs/no-id.md:2: the front matter has no `section:` ID",
         "docs/no-version.md:2: the front matter has no `version:`",
+        "docs/yaml.md:3: the front matter is not valid YAML",
         "docs/drawn.md:6: Mermaid cannot parse",
         "docs/printed.md:4: Mermaid cannot parse",
         "docs/links.md:1: broken link gone.md",
