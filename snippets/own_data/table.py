@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from snippets.own_data import InputError, limits
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # GB18030 contains GBK
+ENCODINGS = ["utf_8", "utf_16", "gb2312", "gb18030", "cp1252"]  # GB2312 < GBK < GB18030
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 50  # rows
 
@@ -55,7 +55,15 @@ def decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     from charset_normalizer import from_bytes  # not at the top: --encoding works without it
 
     # The default threshold would turn away untidy text, and real inquiries are untidy.
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=100).best()
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=100)
+    match = matches.best()
+    # A few Chinese words among English ones score as Western text, which is never valid GB2312.
+    if (
+        match
+        and match.encoding == "cp1252"
+        and any("gb2312" in m.could_be_from_charset for m in matches)
+    ):
+        return content.decode("gb18030"), "gb18030"
     if match is None:
         raise InputError(f"{name}: not text in a known encoding; save as CSV, or give --encoding")
     return str(match), match.encoding

@@ -109,3 +109,12 @@ def test_any_cells_survive_saving(seed):
 def test_names_the_row_and_the_cause(content, options, message):
     with pytest.raises(InputError, match=f"^data.csv.*{re.escape(message)}[^\n]*$"):
         record(content, *options)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("客服记录\n" + EN, "gbk"), (EN.replace("kettle", "cafés"), "cp1252")],
+    ids=["GBK", "Western"],
+)
+def test_a_few_words_in_an_english_file_tell_its_encoding(text, encoding):
+    assert decode(text.encode(encoding), "data.csv", None)[0] == text
