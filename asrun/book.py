@@ -171,9 +171,14 @@ class Book:
             source.plan = NO_PLAN
             self._blame(source, error)
         for text in source.plan.unread:
-            cause = _IN_RAW_HTML if text.startswith("`") else _NOT_A_FENCE
-            place = source.places.prose(re.escape(text))
-            source.problems.append(source.places.problem(place, f"{text} is not run: {cause}"))
+            _, tick, span = text.partition("`")
+            message = (
+                f"`{span} is not run: {_IN_RAW_HTML}"
+                if tick
+                else f"{text} is not run: {_NOT_A_FENCE}"
+            )
+            places = source.places
+            source.problems.append(places.problem(places.prose(re.escape(text)), message))
         if not source.plan.steps:
             return Job(source.file, ())
         timeout = self._limit(source, "timeout", DEFAULT_TIMEOUT_SECONDS, "seconds")

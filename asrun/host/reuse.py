@@ -82,8 +82,8 @@ class Reuse:
         """The page's entries for this search index, which is left as it was."""
         paths = filter(None, map(index.config.get, ("jieba_dict", "jieba_dict_user")))
         names = [self._world.name(os.path.abspath(path)) for path in paths]
-        questions = ["python:", *(f"file:{name}" for name in names)]
-        key = digest(key, repr(index.config), *map(self._world.answer, questions))
+        answers = [self._world.answer(f"file:{name}") for name in names]
+        key = digest(key, repr(index.config), self._world.python_at_start, *answers)
         saved = self._store.get(f"search:{page.url}")
         if not saved or saved["key"] != key:
             entries = entries_of(index)

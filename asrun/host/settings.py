@@ -61,12 +61,20 @@ def syntax(config: MkDocsConfig, world: World) -> Syntax:
         and not snippets.get("url_download")
     )
     icons = settings.get("pymdownx.emoji", {}).get("options", {}).get("custom_icons", [])
-    inputs = [extensions, settings, config.use_directory_urls, config.validation, config.docs_dir]
+    inputs = [
+        extensions,
+        settings,
+        config.use_directory_urls,
+        config.validation,
+        config.docs_dir,
+        config.hooks,
+    ]
     key = digest(
         repr(_plain(inputs)).replace(world.root, ""),
         os.path.relpath(os.getcwd(), world.root),  # Includes are looked for from there.
         [world.answer(f"tree:{world.name(os.path.abspath(folder))}") for folder in icons],
         *map(world.answer, ("python:", "env:MARKDOWN_EXEC_AUTO")),
+        world.python_at_start,
     )
     return Syntax(extensions, settings, key if is_pure else "")
 
@@ -86,6 +94,7 @@ def site_key(
         repr([pages, _outline(nav.items), all_files, get_build_date()]),
         theme.fingerprint(config.theme, world),
         world.answer("python:"),
+        world.python_at_start,
     )
 
 

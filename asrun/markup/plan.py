@@ -79,7 +79,11 @@ def _footnotes_in_place(prose: str) -> str:
 
 def _unread(prose: str) -> list[str]:
     text = re.sub(r"(?s)<(pre|script|textarea)\b.*?</\1>", "", prose)
-    spans = re.findall(r"`\{(?:python|claim)\}[^`\n]+`", re.sub(r"(?s)<code\b.*?</code>", "", text))
+    # With the text before each, which tells it from a span of the same code that does run.
+    spans = re.findall(
+        r"[^\n`\ue001]{0,20}`\{(?:python|claim)\}[^`\n]+`",
+        re.sub(r"(?s)<code\b.*?</code>", "", text),
+    )
     # A fence that SuperFences turns down becomes a code span of several lines, or plain text.
     openers = re.findall(r"(?:<code>|```|~~~) *(\{?\.?\w+ [^\n<`]*\bexec=[^\n<`]*)\n", text)
     return [html.unescape(found) for found in (*spans, *openers)]

@@ -72,6 +72,8 @@ class World:
         self.answers: dict[str, str] = {}
         self._places = {f"${number}": folder for number, folder in enumerate(SITE_DIRS)}
         self._places |= {".": root, "$HOME": HOME}
+        # A server goes on with the packages that it started with, whatever is installed later.
+        self.python_at_start = self.ask("python:")
 
     def refresh(self) -> None:
         self.answers = {}
