@@ -76,6 +76,10 @@ class Source:
             steps[f.step].kind != "claim" for f in self.result.failures
         )
 
+    def is_repeatable(self) -> bool:
+        """False if its code printed a fence, which runs outside the page's own result."""
+        return not self.rendering or self.rendering.is_repeatable
+
     def parts(self) -> list[Part]:
         """All that the page's code put out."""
         unplanned = self.rendering.unplanned if self.rendering else []

@@ -95,10 +95,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
 
     @event_priority(_LAST)
     def on_page_content(self, html: str, page: Page, **_: Any) -> str:
-        pages = self.project.pages
-        page.content = pages.sections.annotate(html, page, pages.source(page.file))
-        pages.index_early(page)
-        return page.content
+        return self.project.pages.finish(page, html)
 
     @event_priority(_FIRST)
     def on_env(self, env: Any, **_: Any) -> None:

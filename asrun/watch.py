@@ -2,14 +2,16 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from watchdog import events
 from watchdog.observers import Observer
 
+from asrun.book import Book
 from asrun.run import authored
 from asrun.run.world import World, affected_by
+from asrun.sections import accepted
 
 # Events only wake the watcher early: some file systems send none.
 _LOOK_EVERY_SECONDS = 0.5
@@ -18,62 +20,61 @@ _WRITES = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent),
     *(events.FileMovedEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
 ]
+_ALWAYS = ("python:", f"file:{accepted.file_of(accepted.TRANSLATIONS)}")
 
 
 class Watcher(events.FileSystemEventHandler):
     """Compares content, so a page that writes the same file again does not start a loop."""
 
-    def __init__(self, world: World, site_dir: str, rebuild: Callable[[], None]) -> None:
-        self._site_dir = site_dir
+    def __init__(self, world: World, site_dir: str) -> None:
         self._world = World(world.root, world.environ, world.hashes)
-        self._rebuild = rebuild
+        self._site_dir = site_dir
         self._answers: dict[str, str] = {}
         self._folders: dict[str, dict[str, str]] = {}
         self._written: set[str] = set()
         self._project: object = None
+        self._builds_own: set[str] = set()
+        self._wants_second_look = self._is_second_look = self._stopped = False
         self._observed: set[str] = set()
         self._observer = Observer()
         self._wake = threading.Event()
-        self._builds_own: set[str] = set()
-        self._stopped = self._wants_second_look = self._is_second_look = False
-        self.building = threading.Lock()
+        self._building = threading.Lock()
 
-    def expect(
-        self,
-        answers: Mapping[str, str],
-        folders: Mapping[str, dict[str, str]],
-        written: Iterable[str],
-        whole_project: bool,
-        doubtful: set[str],
-    ) -> None:
-        """Takes the world as a build saw it. `whole_project` is for reads that went unseen.
+    def before_build(self, world: World, folders: Iterable[str]) -> None:
+        """Notes the folders in which any new or changed file counts."""
+        self._folders = {name: _snapshot(world, name) for name in map(world.name, folders)}
+        self._answers |= {question: world.answer(question) for question in _ALWAYS}
 
-        `doubtful` files changed during the build, perhaps after they were read. They call for one
-        more build; any that changes in that one too is taken to be the build's own.
-        """
-        if self._is_second_look:
-            self._builds_own.update(doubtful)
-        self._wants_second_look = self._is_second_look = not self._builds_own.issuperset(doubtful)
-        self._world.refresh()
-        self._written = set(written)
-        self._folders = dict(folders)
-        self._answers = dict(answers)
-        # The build's own writing is no reason for another.
-        affected = affected_by(self._written)
-        for question in (*answers, *(f"file:{name}" for name in self._written)):
-            if question.partition(":")[2] in affected:
-                self._answers[question] = self._world.answer(question)
-        self._project = self._project_state() if whole_project else None
-        for name in (".", *self._folders, *(question.partition(":")[2] for question in answers)):
-            self._observe(name)
+    def after_build(self, book: Book) -> None:
+        """Takes the world as that build saw it."""
+        sources = book.sources.values()
+        reads = [result.reads for result in book.runner.results().values()]
+        answers = {question: self._answers[question] for question in _ALWAYS}
+        for seen in [source.included for source in sources] + [own.answers for own in reads]:
+            answers |= seen
+        self._answers = {q: a for q, a in answers.items() if not q.startswith(("env:", "host:"))}
+        self._ignore_own_writing({name for own in reads for name in own.written})
+        is_blind = any(own.unseen for own in reads) or not all(s.is_repeatable() for s in sources)
+        self._project = self._project_state() if is_blind else None
+        doubtful = set(book.changed_files(self._site_dir) if is_blind else ()) - self._written
+        if book.problems():  # One may be a page that was written too late.
+            doubtful.update(name for name in self._written if name.endswith(".md"))
+        self._look_again_at(doubtful)
+        for name in (".", *self._folders, *(q.partition(":")[2] for q in self._answers)):
+            self._observe(name.partition("/")[0])
 
-    def start(self) -> None:
+    def start(self, rebuild: Callable[[], None]) -> None:
         with suppress(OSError):
             self._observer.start()
-        threading.Thread(target=self._watch, daemon=True).start()
+        threading.Thread(target=self._watch, args=[rebuild], daemon=True).start()
 
-    def look_now(self) -> None:
-        self._wake.set()
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        try:
+            with self._building:
+                yield
+        finally:
+            self._wake.set()  # For whatever was saved meanwhile.
 
     def stop(self) -> None:
         self._stopped = True
@@ -82,25 +83,39 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         self._wake.set()
 
-    def _watch(self) -> None:
+    def _ignore_own_writing(self, written: set[str]) -> None:
+        self._written, affected = written, affected_by(written)
+        self._world.refresh()
+        for question in (*self._answers, *(f"file:{name}" for name in written)):
+            if question.partition(":")[2] in affected:
+                self._answers[question] = self._world.answer(question)
+
+    def _look_again_at(self, doubtful: set[str]) -> None:
+        """These changed during the build, perhaps after being read, so they call for one more.
+
+        Any that changes in that one too is taken to be the build's own.
+        """
+        if self._is_second_look:
+            self._builds_own |= doubtful
+        self._wants_second_look = self._is_second_look = not doubtful <= self._builds_own
+
+    def _watch(self, rebuild: Callable[[], None]) -> None:
         while not self._stopped:
             self._wake.wait(_LOOK_EVERY_SECONDS)
-            self._wake.clear()
-            # An editor's save is several writes.
-            for _ in range(20):
+            for _ in range(20):  # An editor's save is several writes.
+                self._wake.clear()
                 if not self._wake.wait(_SAVE_TAKES_SECONDS):
                     break
-                self._wake.clear()
-            with self.building:
+            with self._building:
                 if self._has_changed() or self._wants_second_look:
                     self._wants_second_look = False
-                    self._rebuild()
+                    rebuild()
 
     def _has_changed(self) -> bool:
         """Each change is told once, even if the build that follows breaks."""
         world = self._world
         world.refresh()
-        folders = {name: snapshot(world, name) for name in self._folders}
+        folders = {name: _snapshot(world, name) for name in self._folders}
         answers = {question: world.answer(question) for question in self._answers}
         project = self._project and self._project_state()
         differing = {
@@ -115,16 +130,15 @@ class Watcher(events.FileSystemEventHandler):
     def _project_state(self) -> object:
         return authored.signatures(self._world.root, self._site_dir)
 
-    def _observe(self, name: str) -> None:
-        top = name.partition("/")[0]
+    def _observe(self, top: str) -> None:
         if top in self._observed or not top or top.startswith("$"):
             return
+        self._observed.add(top)
         path = self._world.path(top)
         if os.path.isdir(path) and (top == "." or not authored.is_incidental(path)):
             with suppress(OSError):  # Out of watches, the regular look still finds every change.
                 self._observer.schedule(self, path, recursive=top != ".", event_filter=_WRITES)
-        self._observed.add(top)
 
 
-def snapshot(world: World, folder: str) -> dict[str, str]:
+def _snapshot(world: World, folder: str) -> dict[str, str]:
     return {name: world.answer(f"file:{name}") for name in world.files(folder)}

@@ -1,24 +1,21 @@
 """Stands between MkDocs and its pages: runs each before it is converted, and reuses what it can."""
 
-import base64
 import logging
 import os
-import posixpath
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from mkdocs.commands import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
-from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import meta
 
 from asrun.book import Book, Source
 from asrun.host import language, reuse, settings
-from asrun.host.output import Output
 from asrun.host.sections import Sections
+from asrun.host.writing import Writing, files_folder
 from asrun.markup import shown
 from asrun.markup.render import Rendering, Surroundings
 from asrun.model import Problem, digest
@@ -37,24 +34,18 @@ class Pages:
         self,
         book: Book,
         saved: reuse.Reuse,
-        output: Output,
+        writing: Writing,
         config: MkDocsConfig,
         files: Files,
-        nav: Navigation,
-        all_files: list[str],
         serving: bool,
     ) -> None:
-        self._book, self._saved, self._output = book, saved, output
-        self._config, self._files, self._nav, self._all_files = config, files, nav, all_files
+        self._book, self._saved, self._config, self._files = book, saved, config, files
         self._serving = serving
         self._shows_problems = serving or not book.store.is_on_disk  # Neither is published.
         self._syntax = settings.syntax(config, book.world)
-        self._stranger = settings.stranger(config, settings.PAGE_EVENTS)
-        self._indexes = [] if self._stranger else reuse.search_indexes(config)
         self._sources: dict[str, Source] = {}
+        self.writing = writing
         self.sections = Sections(book, config, files)
-        if self._stranger:
-            log.debug(f"asrun: every page is templated again, because of {self._stranger}")
 
     def start(self) -> None:
         """Sets every page running, unless a plugin might yet change its code."""
@@ -92,21 +83,7 @@ class Pages:
             said = source.places.named(source.result.stderr.rstrip())
             log.info(f"asrun: {source.file} wrote to stderr:\n{said}")
         self._add_written_files(source)
-        place = [
-            page.file.src_uri,
-            page.file.dest_uri,
-            page.file.inclusion.value,
-            reuse.verbosity(),
-        ]
-        key = self._syntax.key and digest(
-            self._syntax.key,
-            place,
-            page.markdown,
-            source.plan.steps,
-            source.result.digest,
-            source.language,
-            self.sections.key,
-        )
+        key = self._key(page, source)
         if key and not source.problems and self._saved.restore(page, source, files, key):
             return
         spy = reuse.LinkSpy(files)
@@ -119,22 +96,23 @@ class Pages:
         with reuse.heard() as messages:
             page.content = self._book.render(source, rendering, convert)
         if source.problems:
-            page.content = (
-                shown.problems(source.problems) + page.content if self._shows_problems else ""
-            )
-        elif key and rendering.is_repeatable and not messages.told:
+            report = shown.problems(source.problems) + page.content
+            page.content = report if self._shows_problems else ""
+        elif key and source.is_repeatable() and not messages.told:
             self._saved.save(page, source, spy, key)
 
     def convert_stray(self, markdown: str, convert: Callable[[], str]) -> str:
         source = self._book.run_stray(markdown, self._syntax)
-        page = self._config._current_page or self._nav.pages[0]
-        self._write_downloads(page, source)
+        page = self._config._current_page or self._files.documentation_pages()[0].page
+        assert page
+        self.writing.downloads(page, source)
         return self._book.render(source, self._rendering(page, source), convert)
 
-    def index_early(self, page: Page) -> None:
-        """Indexes a page for search while others still run, rather than after them all."""
-        for index in self._indexes if self._book.runner.is_busy() else ():
-            self._saved.search_entries(index, page, reuse.page_key(page))
+    def finish(self, page: Page, content: str) -> str:
+        page.content = self.sections.annotate(content, page, self.source(page.file))
+        if self._book.runner.is_busy():  # Better now, while others still run, than after them all.
+            self.writing.index(page)
+        return page.content
 
     def settle(self) -> None:
         """Converts again the pages whose results or includes a page changed after their turn."""
@@ -152,43 +130,29 @@ class Pages:
                 mkdocs_build._populate_page(page, self._config, self._files)
 
     def build(self, build: Callable[..., None], page: Page, *args: Any, **kwargs: Any) -> None:
-        source, path = self.source(page.file), page.file.abs_dest_path
-        source.content, source.written_to = page.content or "", path
+        source = self.source(page.file)
+        source.content, source.written_to = page.content or "", page.file.abs_dest_path
         if source.problems and not self._shows_problems:
-            return self._output.discard(path)
-        self._write_downloads(page, source)
-        if self._stranger:
-            self._output.discard(path)
-            return build(page, *args, **kwargs)
-        key = reuse.page_key(page)
-        entries = [(index, self._saved.search_entries(index, page, key)) for index in self._indexes]
-        for index in self._indexes:  # Done above, once for both ways on.
-            index.add_entry_from_context = lambda page: None
-        try:
-            self._saved.page(
-                page, digest(self._site_key, key), partial(build, page, *args, **kwargs)
-            )
-        finally:
-            for index, found in entries:
-                del index.add_entry_from_context
-                reuse.entries_of(index).extend(found)
+            return self.writing.withhold(page)
+        self.writing.downloads(page, source)
+        self.writing.page(page, partial(build, page, *args, **kwargs))
 
-    def build_template(self, build: Callable[..., str], name: str, *args: Any) -> str:
-        is_own = name in self._config.extra_templates
-        if self._stranger or is_own or settings.stranger(self._config, settings.TEMPLATE_EVENTS):
-            return build(name, *args)
-        slot = f"template:{language.of_site(self._config)}/{name}"
-        return self._saved.template(slot, self._site_key, partial(build, name, *args))
-
-    @cached_property
-    def _site_key(self) -> str:
-        return settings.site_key(
-            self._config, self._nav, self._files, self._all_files, self._book.world
-        )
+    def _key(self, page: Page, source: Source) -> str:
+        """A hash of what the page's HTML rests on; empty if that cannot be known."""
+        file = page.file
+        site = [self._syntax.key, self.sections.key, reuse.verbosity()]
+        own = [
+            file.src_uri,
+            file.dest_uri,
+            file.inclusion.value,
+            source.language,
+            source.plan.steps,
+        ]
+        return self._syntax.key and digest(site, own, page.markdown, source.result.digest)
 
     def _rendering(self, page: Page, source: Source) -> Rendering:
         site = Surroundings(
-            files_folder=_files_folder(page),
+            files_folder=files_folder(page),
             claim_label=words(source.language)["claim"],
             link_to_section=partial(self.sections.link, page.file),
             run_alone=partial(self._book.run_alone, source),
@@ -199,26 +163,17 @@ class Pages:
         """Publishes what the page wrote under docs/, which MkDocs listed before it ran."""
         config = self._config
         for path in map(self._book.world.path, source.result.reads.written):
-            if within(path, config.docs_dir) and os.path.isfile(path):
-                name = os.path.relpath(path, config.docs_dir)
-                file = File(name, config.docs_dir, config.site_dir, config.use_directory_urls)
-                set_exclusions([file], config)
-                if not file.is_documentation_page():
-                    if file.src_uri not in self._files.src_uris:
-                        self._files.append(file)
-                elif file.inclusion.is_included():
-                    read = self._book.sources.get(name := self._book.world.name(path))
-                    if not read or read.text != file.content_string:
-                        message = f"it wrote the page {name} too late for this build: {_INCLUDE_IT}"
-                        source.problems.append(Problem(source.file, 1, message))
-
-    def _write_downloads(self, page: Page, source: Source) -> None:
-        folder = os.path.join(os.path.dirname(page.file.abs_dest_path), _files_folder(page))
-        for part in source.parts():
-            if part["kind"] == "download":
-                content = partial(base64.b64decode, part["base64"])
-                self._output.write(os.path.join(folder, part["name"]), part["base64"], content)
-
-
-def _files_folder(page: Page) -> str:
-    return f"{posixpath.basename(page.file.dest_uri).removesuffix('.html')}_files"
+            if not (within(path, config.docs_dir) and os.path.isfile(path)):
+                continue
+            name = os.path.relpath(path, config.docs_dir)
+            file = File(name, config.docs_dir, config.site_dir, config.use_directory_urls)
+            set_exclusions([file], config)
+            if file.is_documentation_page():
+                read = self._sources.get(file.src_uri)
+                if file.inclusion.is_included() and not (read and read.text == file.content_string):
+                    late = (
+                        f"it wrote the page {self._book.world.name(path)} too late for this build"
+                    )
+                    source.problems.append(Problem(source.file, 1, f"{late}: {_INCLUDE_IT}"))
+            elif file.src_uri not in self._files.src_uris:
+                self._files.append(file)

@@ -1,8 +1,9 @@
 """What lasts from one build of a site to the next, and the start and end of each build."""
 
 import logging
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from mkdocs import utils
 from mkdocs.commands import build as mkdocs_build
@@ -19,11 +20,14 @@ from asrun.host.output import Output
 from asrun.host.pages import Pages
 from asrun.host.patches import Patches
 from asrun.host.reuse import Reuse
+from asrun.host.writing import Writing
 from asrun.markup.extension import LiveCode
 from asrun.run.runner import Runner, page_environ
 from asrun.run.store import CACHE_FOLDER, Store
 from asrun.run.world import World
-from asrun.sections import accepted
+
+if TYPE_CHECKING:
+    from asrun.watch import Watcher
 
 log = logging.getLogger("mkdocs.plugins.asrun")
 
@@ -38,41 +42,34 @@ class Project:
         self._world = World(root, page_environ(), dict(self._store.get("hashes") or {}))
         self._runner = Runner(self._world, self._store, log, can_fork=can_fork, serving=serving)
         self._patches = Patches()
-        self._watcher: Any = None
-        self._folders: dict[str, dict[str, str]] = {}
+        self._watcher: Watcher | None = None
         self._builds = 0
-        self._site_dir = ""
         self.book = Book(self._world, self._store, self._runner, self.live)
         self.pages: Pages
 
     def begin(self, config: MkDocsConfig) -> None:
         self._world.refresh()
         self._runner.begin()
-        self._site_dir = config.site_dir
         self.book = Book(self._world, self._store, self._runner, self.live)
         patches = self._patches
         patches.wrap(Page, "render", lambda *args: self.pages.render(*args))
         patches.wrap(mkdocs_build, "_build_page", lambda *a, **k: self.pages.build(*a, **k))
-        patches.wrap(mkdocs_build, "_build_template", lambda *a: self.pages.build_template(*a))
+        patches.wrap(mkdocs_build, "_build_template", lambda *a: self.pages.writing.template(*a))
         patches.wrap(utils, "clean_directory", self.output.clean)
         patches.wrap(File, "copy_file", self.output.copy_file)
         patches.set(File, "is_modified", lambda _: True)  # `--dirty` would miss edits to data.
         if not settings.stranger(config, ("env",)):
             patches.wrap(Theme, "get_env", theme.quick_env)
-        if self.serving:
-            from asrun.watch import snapshot
-
-            names = map(self._world.name, [config.docs_dir, *theme.own_folders(config.theme)])
-            self._folders = {name: snapshot(self._world, name) for name in names}
-            self._world.answer(_TRANSLATIONS)
+        if self.serving or self._watcher:
+            self._before_build(config)
 
     def start_pages(self, config: MkDocsConfig, files: Files, nav: Navigation) -> None:
         # Read now, since other plugins set variables for pages as they are configured.
         self._world.use_environ(page_environ())
         saved = Reuse(self._world, self._store, self.output)
-        self.pages = Pages(
-            self.book, saved, self.output, config, files, nav, self.all_files, self.serving
-        )
+        site_key = partial(settings.site_key, config, nav, files, self.all_files, self._world)
+        writing = Writing(saved, self.output, config, site_key)
+        self.pages = Pages(self.book, saved, writing, config, files, self.serving)
         self.live.convert_stray = self.pages.convert_stray
         self.pages.start()
 
@@ -82,7 +79,8 @@ class Project:
         if not is_whole:
             return
         log.info(f"asrun: pages: {self._runner.summary()}")
-        self._expect()
+        if self._watcher:
+            self._watcher.after_build(self.book)
         self._builds += 1
         self._save_hashes()
         self._store.prune(whole_folder=self._builds == 1)
@@ -90,9 +88,10 @@ class Project:
     def watch(self, server: LiveReloadServer, config: MkDocsConfig) -> None:
         from asrun.host.server import take_over
 
-        self._watcher = take_over(server, self._world, config)
-        self._expect()
-        self._watcher.start()
+        if not (watcher := self._watcher):  # `mkdocs serve --clean` starts as a plain build.
+            watcher = self._before_build(config)
+            watcher.after_build(self.book)
+        take_over(server, config, watcher)
         self._runner.warm_up()
 
     def close(self) -> None:
@@ -101,29 +100,12 @@ class Project:
             self._watcher.stop()
         self._runner.close()
 
-    def _expect(self) -> None:
-        if not self._watcher:
-            return
-        sources, results = self.book.sources.values(), self._runner.results().values()
-        answers = {
-            question: self._world.answer(question) for question in (_TRANSLATIONS, "python:")
-        }
-        for found in (
-            *(source.included for source in sources),
-            *(r.reads.answers for r in results),
-        ):
-            answers |= found
-        unseen = any(result.reads.unseen for result in results) or any(
-            source.rendering and not source.rendering.is_repeatable for source in sources
-        )
-        watched = {q: a for q, a in answers.items() if not q.startswith(("env:", "host:"))}
-        written = [name for result in results for name in result.reads.written]
-        doubtful = set(self.book.changed_files(self._site_dir) if unseen else ()).difference(
-            written
-        )
-        if self.book.problems():  # One may be a page that was written too late.
-            doubtful.update(name for name in written if name.endswith(".md"))
-        self._watcher.expect(watched, self._folders, written, unseen, doubtful)
+    def _before_build(self, config: MkDocsConfig) -> "Watcher":
+        from asrun.watch import Watcher
+
+        self._watcher = self._watcher or Watcher(self._world, config.site_dir)
+        self._watcher.before_build(self._world, [config.docs_dir, *theme.own_folders(config.theme)])
+        return self._watcher
 
     def _save_hashes(self) -> None:
         """Spares the next process from reading every unchanged file again."""
@@ -132,6 +114,3 @@ class Project:
         kept = {name: entry for name, entry in list(hashes.items()) if name in used}
         if self._store.get("hashes") != kept and self._builds == 1:
             self._store.put("hashes", kept)
-
-
-_TRANSLATIONS = f"file:{accepted.file_of(accepted.TRANSLATIONS)}"

@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from tests.plugin.harness import I18N, block, until
 
 
@@ -28,10 +30,11 @@ def test_it_watches_what_pages_read(either_book):
     assert book.processes() == []
 
 
-def test_it_watches_the_project_for_a_page_whose_reads_are_unseen(book):
+@pytest.mark.parametrize("options", [[], ["--clean"]])
+def test_it_watches_the_project_for_a_page_whose_reads_are_unseen(book, options):
     book.write("data/x.csv", "one")
     book.page("a", block("import os; os.system('cat data/x.csv')"))
-    with book.serving() as server:
+    with book.serving(*options) as server:
         book.write("data/x.csv", "two")
         server.shows("a", "two")
 

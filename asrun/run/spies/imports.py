@@ -1,0 +1,53 @@
+"""Where imports look, and which packages the author's code asks for."""
+
+import builtins
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import SourceFileLoader
+from types import CodeType
+from typing import Any
+
+from asrun.run.steps import pickle_pages_by_value
+from asrun.run.tracker import Tracker, is_authors, is_installed
+
+
+def install(tracker: Tracker) -> None:
+    sys.meta_path.insert(0, _ModuleSpy(tracker))
+    get_code, import_name = SourceFileLoader.get_code, builtins.__import__
+
+    def get_fresh_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        path = loader.get_filename(name)
+        if is_installed(os.path.abspath(path)):
+            return get_code(loader, name)
+        # A .pyc is trusted on size and whole seconds, so it can outlive a quick edit.
+        return loader.source_to_code(loader.get_data(path), path)
+
+    def spied_import(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        module = import_name(name, globals, locals, fromlist, level)
+        if globals and not level and is_authors(str(globals.get("__name__"))):
+            tracker.imports.add(name.partition(".")[0])
+        if name.endswith("cloudpickle"):
+            pickle_pages_by_value()
+        return module
+
+    SourceFileLoader.get_code = get_fresh_code  # type: ignore[method-assign,assignment]
+    builtins.__import__ = spied_import
+
+
+class _ModuleSpy:
+    """Notes where an import looks, since a new file there would change what it finds."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker = tracker
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, *_: object) -> None:
+        if self._tracker.listening:
+            with self._tracker.deaf():
+                for folder in sys.path if path is None else path:
+                    if os.path.isfile(folder):
+                        self._tracker.read("file", folder)
+                    else:
+                        self._tracker.read("module", os.path.join(folder, name.rpartition(".")[2]))

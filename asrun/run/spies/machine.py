@@ -1,0 +1,54 @@
+"""Environment variables, and facts about the machine."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+
+from asrun.run import unseen
+from asrun.run.spies.wrapping import before
+from asrun.run.tracker import Tracker, caller, is_authors
+from asrun.run.world import HOST_FACTS
+
+
+def install(tracker: Tracker) -> None:
+    def variable(_: object, name: object) -> None:
+        if isinstance(name, str | bytes):
+            text = os.fsdecode(name)
+            tracker.note(f"env:{text.upper() if sys.platform == 'win32' else text}")
+
+    environ = type(os.environ)
+    before(tracker, environ, "__getitem__", variable)
+    for name in ("__iter__", "__len__", "__repr__"):
+        before(tracker, environ, name, lambda _: tracker.note("env:*"))
+
+    def by_author(act: Callable[[], None], skip: Sequence[str]) -> Callable[..., None]:
+        def spy(*_: object, **__: object) -> None:
+            if is_authors(caller(skip=tuple(skip))[0]):
+                act()
+
+        return spy
+
+    def fact(name: str) -> Callable[[], None]:
+        return lambda: tracker.note(f"host:{name}")
+
+    def unwatched(name: str) -> Callable[[], None]:
+        return lambda: tracker.lose_sight(f"it calls {name}")
+
+    for name in HOST_FACTS:
+        before(tracker, os, name, by_author(fact(name), ("platform", "multiprocessing")))
+    before(tracker, os, "getcwd", by_author(fact("folder"), ("pathlib",)))
+    for module, names in unseen.CALLS.items():
+        for name in names:
+            with suppress(ImportError, AttributeError):
+                spy = by_author(unwatched(f"{module}.{name}"), unseen.CALLED_THROUGH.get(name, ()))
+                before(tracker, import_module(module), name, spy)
+    with suppress(ImportError):  # multiprocessing starts its processes this way, unaudited.
+        started = import_module("_posixsubprocess")
+
+        def spawned(*_: object) -> None:
+            if caller()[0] != "subprocess":
+                tracker.lose_sight("it starts another process")
+
+        before(tracker, started, "fork_exec", spawned)
