@@ -72,6 +72,7 @@ class Project:
         self.pages = Pages(self.book, saved, writing, config, files, self.serving)
         self.live.convert_stray = self.pages.convert_stray
         self.pages.start()
+        theme.compile_while(self._runner.is_starting, config.theme)
 
     def end(self, is_whole: bool) -> None:
         self._patches.undo()

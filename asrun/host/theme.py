@@ -1,7 +1,10 @@
 """Spares each build from compiling the theme again and from listing its thousands of icons."""
 
 import os
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 import jinja2
 from jinja2.bccache import Bucket
@@ -9,6 +12,8 @@ from mkdocs.theme import Theme
 
 from asrun.model import digest
 from asrun.run.world import SITE_DIRS, World, walk, within
+
+_TEMPLATE_NAME = re.compile(r'(?:extends|include|import) "([\w/-]+\.html)"')
 
 
 class _Compiled(jinja2.BytecodeCache):
@@ -38,6 +43,18 @@ def quick_env(get_env: Callable[[Theme], jinja2.Environment], theme: Theme) -> j
     env = get_env(theme)
     env.loader, env.bytecode_cache = _Loader(theme.dirs), _COMPILED
     return env
+
+
+def compile_while(is_waiting: Callable[[], bool], theme: Theme) -> None:
+    """Compiles the page template and its parts in time that would go to waiting for a first page."""
+    if not is_waiting() or not (env := theme.get_env()).bytecode_cache:
+        return
+    pending, seen = ["main.html", "404.html"], set()
+    while pending and is_waiting():
+        seen.add(name := pending.pop())
+        with suppress(jinja2.TemplateError, OSError, ValueError):  # Rendering will report it.
+            text = Path(str(env.get_template(name).filename)).read_text("utf-8")
+            pending += set(_TEMPLATE_NAME.findall(text)) - seen
 
 
 def own_folders(theme: Theme) -> list[str]:

@@ -28,6 +28,9 @@ class Progress:
     def is_under_way(self) -> bool:
         return len(self._done) < self._total
 
+    def is_starting(self) -> bool:
+        return self._total > 0 and not self._done
+
     def tell(self) -> None:
         if time.monotonic() - self._told >= EVERY_SECONDS and (running := list(self._running)):
             self._told = time.monotonic()

@@ -70,6 +70,9 @@ class Runner:
     def is_busy(self) -> bool:
         return self._progress.is_under_way()
 
+    def is_starting(self) -> bool:
+        return self._progress.is_starting()
+
     def results(self) -> dict[str, Result]:
         return {page: self.result(job) for page, (job, _) in self._jobs.items() if job.steps}
 

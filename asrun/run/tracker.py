@@ -14,7 +14,8 @@ from asrun.run.steps import PAGE_MODULE
 from asrun.run.world import MISSING, PACKAGE_DIR, SITE_DIRS, World, signature, within
 
 _STDLIB = os.path.dirname(sysconfig.__file__).removesuffix(os.sep + "sysconfig")
-_FIXED = (_STDLIB, PACKAGE_DIR, *(entry for entry in sys.path if entry.endswith("lib-dynload")))
+_BUILT_IN = ("lib-dynload", f"python{sys.version_info.major}{sys.version_info.minor}.zip")
+_FIXED = (_STDLIB, PACKAGE_DIR, *(entry for entry in sys.path if entry.endswith(_BUILT_IN)))
 _NO_STATE = ("/dev/null", "/dev/urandom", "/dev/random", "/dev/stdout", "/dev/stderr")
 
 
@@ -152,4 +153,6 @@ class Tracker:
         self._modules.update(new)
         for name in new:
             self._note_library(unseen.module_file(name))
-        self.lose_sight(unseen.native_reader(sorted(self._modules), self.imports))
+        self.lose_sight(unseen.native_reader(new, self.imports))
+        if self.imports & unseen.BYSTANDING_PACKAGES:  # These may have come with the template.
+            self.lose_sight(unseen.native_reader(sorted(self._modules), self.imports))

@@ -50,6 +50,7 @@ _TUNING = frozenset({"joblib", "threadpoolctl"})
 _READERS = ("PIL._imagingft", "scipy.io._fast_matrix_market._fmm_core", "_dbm", "_gdbm", "_tkinter")
 # pandas and joblib load these whenever they are installed, without reading through them.
 _BYSTANDERS = ("pyarrow.lib", "pyarrow._compute", "psutil.", "numexpr.", "bottleneck.", "lz4.")
+BYSTANDING_PACKAGES = frozenset(name.partition(".")[0] for name in _BYSTANDERS)
 
 
 def is_trusted(module: str) -> bool:

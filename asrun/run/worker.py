@@ -88,14 +88,15 @@ class Worker:
 
     def load(self, packages: list[str], hashes: Hashes) -> None:
         self.tracker.world.hashes = hashes
+        gc.disable()  # Imports make many objects and little garbage.
         preload.load(packages)
         # Building its font list once is matplotlib's own business.
         self.tracker.unseen = ""
         self.tracker.shares_state = False
         self.tracker.written.clear()
         self.tracker.imports.clear()
-        gc.collect()
         gc.freeze()  # Or each fork's collector would copy every page of memory.
+        gc.enable()
         self._report(pid=os.getpid())
 
     def fork(self) -> None:

@@ -38,6 +38,12 @@ def install(tracker: Tracker) -> None:
         if not (rest and isinstance(rest[-1], int) and rest[-1] > 2):  # Below an open folder.
             tracker.write(path)
 
+    def made(path: str, *rest: object) -> None:
+        if os.path.isdir(path):  # Only making sure that it is there.
+            tracker.read("kind", path)
+        else:
+            changed(path, *rest)
+
     def linked(source: str, target: str, *_: object) -> None:
         if os.path.isdir(source):
             tracker.lose_sight("it moves or links a folder")
@@ -75,11 +81,12 @@ def install(tracker: Tracker) -> None:
     handlers: dict[str, Callable[..., None]] = {
         **{event: out_of_sight(event) for event in unseen.EVENTS},
         **dict.fromkeys(("os.listdir", "os.scandir"), listed),
-        **dict.fromkeys(("os.remove", "os.rmdir", "os.mkdir"), changed),
+        **dict.fromkeys(("os.remove", "os.rmdir"), changed),
         **dict.fromkeys(("os.link", "os.symlink"), linked),
         **dict.fromkeys(("ctypes.dlopen", "ctypes.dlsym"), called_c),
         **dict.fromkeys(("mmap.__new__", "socket.__new__"), shared),
         "open": opened,
+        "os.mkdir": made,
         "os.rename": moved,
         "os.truncate": truncated,
     }
