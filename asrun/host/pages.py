@@ -17,7 +17,7 @@ from asrun.host import language, reuse, settings
 from asrun.host.sections import Sections
 from asrun.host.writing import Writing, files_folder
 from asrun.markup import shown
-from asrun.markup.render import Rendering, Surroundings
+from asrun.markup.render import Blocks, Rendering, Surroundings
 from asrun.model import Problem, digest
 from asrun.run.world import within
 from asrun.words import words
@@ -92,7 +92,7 @@ class Pages:
             render(page, config, spy)
             return page.content or ""
 
-        rendering = self._rendering(page, source)
+        rendering = self._rendering(page, source, self._saved.blocks(page, self._syntax.key))
         with reuse.heard() as messages:
             page.content = self._book.render(source, rendering, convert)
         if source.problems:
@@ -100,13 +100,14 @@ class Pages:
             page.content = report if self._shows_problems else ""
         elif key and source.is_repeatable() and not messages.told:
             self._saved.save(page, source, spy, key)
+            self._saved.save_blocks(page, self._syntax.key, rendering.blocks)
 
     def convert_stray(self, markdown: str, convert: Callable[[], str]) -> str:
         source = self._book.run_stray(markdown, self._syntax)
         page = self._config._current_page or self._files.documentation_pages()[0].page
         assert page
         self.writing.downloads(page, source)
-        return self._book.render(source, self._rendering(page, source), convert)
+        return self._book.render(source, self._rendering(page, source, {}), convert)
 
     def finish(self, page: Page, content: str) -> str:
         page.content = self.sections.annotate(content, page, self.source(page.file))
@@ -150,14 +151,14 @@ class Pages:
         ]
         return self._syntax.key and digest(site, own, page.markdown, source.result.digest)
 
-    def _rendering(self, page: Page, source: Source) -> Rendering:
+    def _rendering(self, page: Page, source: Source, earlier: Blocks) -> Rendering:
         site = Surroundings(
             files_folder=files_folder(page),
             claim_label=words(source.language)["claim"],
             link_to_section=partial(self.sections.link, page.file),
             run_alone=partial(self._book.run_alone, source),
         )
-        return Rendering(self._book.live, source.plan, source.result, site)
+        return Rendering(self._book.live, source.plan, source.result, site, earlier)
 
     def _add_written_files(self, source: Source) -> None:
         """Publishes what the page wrote under docs/, which MkDocs listed before it ran."""

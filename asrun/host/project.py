@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from mkdocs import utils
 from mkdocs.commands import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -26,7 +25,9 @@ from asrun.run.runner import Runner, page_environ
 from asrun.run.store import CACHE_FOLDER, Store
 from asrun.run.world import World
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A build does not need the server, which is slow to import.
+    from mkdocs.livereload import LiveReloadServer
+
     from asrun.watch import Watcher
 
 log = logging.getLogger("mkdocs.plugins.asrun")
@@ -86,7 +87,7 @@ class Project:
         self._save_hashes()
         self._store.prune(whole_folder=self._builds == 1)
 
-    def watch(self, server: LiveReloadServer, config: MkDocsConfig) -> None:
+    def watch(self, server: "LiveReloadServer", config: MkDocsConfig) -> None:
         from asrun.host.server import take_over
 
         if not (watcher := self._watcher):  # `mkdocs serve --clean` starts as a plain build.

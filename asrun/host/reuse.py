@@ -16,6 +16,7 @@ from mkdocs.structure.toc import get_toc
 from asrun.book import Source
 from asrun.host.output import Output
 from asrun.host.patches import Patches
+from asrun.markup.render import Blocks
 from asrun.model import digest
 from asrun.run.store import Store
 from asrun.run.world import World
@@ -51,6 +52,7 @@ class Reuse:
 
     def restore(self, page: Page, source: Source, files: Files, key: str) -> bool:
         """Gives the page its HTML from an earlier build, if that is still right."""
+        self._store.keep(f"blocks:{page.url}")
         saved = self._store.get(f"body:{page.url}")
         if not saved or saved["key"] != key or self._world.change(saved["included"]):
             return False
@@ -77,6 +79,16 @@ class Reuse:
             "links": {file.src_uri: links for file, links in (page.links_to_anchors or {}).items()},
         }
         self._store.put(f"body:{page.url}", saved)
+
+    def blocks(self, page: Page, key: str) -> Blocks:
+        """The HTML of the page's blocks, which an edit to its prose need not convert again."""
+        saved = self._store.get(f"blocks:{page.url}", remember=False)
+        return saved["blocks"] if saved and saved["key"] == [key, verbosity()] else {}
+
+    def save_blocks(self, page: Page, key: str, blocks: Blocks) -> None:
+        if blocks:
+            saved = {"key": [key, verbosity()], "blocks": blocks}
+            self._store.put(f"blocks:{page.url}", saved, remember=False)
 
     def search_entries(self, index: Any, page: Page, key: str) -> list[Any]:
         """The page's entries for this search index, which is left as it was."""

@@ -46,7 +46,7 @@ def quick_env(get_env: Callable[[Theme], jinja2.Environment], theme: Theme) -> j
 
 
 def compile_while(is_waiting: Callable[[], bool], theme: Theme) -> None:
-    """Compiles the page template and its parts in time that would go to waiting for a first page."""
+    """Compiles the page template and its parts in time that would go to waiting."""
     if not is_waiting() or not (env := theme.get_env()).bytecode_cache:
         return
     pending, seen = ["main.html", "404.html"], set()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from secrets import token_hex
+from functools import partial
 
 import markdown_exec
 from markdown import Markdown
@@ -14,7 +14,13 @@ from asrun.markup import fences, shown
 from asrun.markup.extension import LiveCode, Pass
 from asrun.markup.fences import Options
 from asrun.markup.plan import Plan
-from asrun.model import Failure, Part, Result, Step
+from asrun.model import Failure, Part, Result, Step, digest
+
+# Each block's HTML, with markdown-exec's anchor counter after it.
+Blocks = dict[str, tuple[str, int]]
+
+_HEADING = re.compile("<h[1-6]")
+_TOKEN = f"asrun{digest('shown')[:16]}x"
 
 
 @dataclass(frozen=True)
@@ -28,8 +34,13 @@ class Surroundings:
 
 
 class Rendering(Pass):
-    def __init__(self, live: LiveCode, plan: Plan, result: Result, site: Surroundings) -> None:
+    def __init__(
+        self, live: LiveCode, plan: Plan, result: Result, site: Surroundings, earlier: Blocks
+    ) -> None:
         super().__init__()
+        self.blocks: Blocks = {}  # For the next conversion to take as `earlier`.
+        self._earlier_blocks = earlier
+        self._is_entangled = False
         self.failures: list[Failure] = []
         # Faults and diagrams outside the plan's steps are known only by their text.
         self.faults: list[tuple[str, str, str]] = []
@@ -41,7 +52,6 @@ class Rendering(Pass):
         for step, place in plan.calls:
             self._places[step].append(place)
         self._printing: list[int | None] = []
-        self._token = f"asrun{token_hex(8)}x"
         self._shown: list[str] = []
         # markdown-exec numbers anchors through the whole site, which ties a page to those before
         # it, and keeps every page's Markdown object alive.
@@ -65,6 +75,7 @@ class Rendering(Pass):
             self._printing.pop()
 
     def mermaid(self, source: str, draw: Callable[[], str]) -> str:
+        self._is_entangled = True
         self.diagrams.append((source, self._printing[-1] if self._printing else None))
         return draw()
 
@@ -78,6 +89,7 @@ class Rendering(Pass):
         return shown.text(parts[0]["text"])
 
     def section_link(self, target: str, is_printed: bool) -> str:
+        self._is_entangled = True
         try:
             return self._site.link_to_section(target, is_printed)
         except LookupError as error:
@@ -88,7 +100,7 @@ class Rendering(Pass):
         """The converted page with its tables, figures and the like filled in."""
         # With a space before it, a claim's mark could wrap onto a line of its own.
         content = re.sub(r'(?<!\s)\s+(?=<span class="asrun-claim">)', "", content)
-        token = rf"{self._token}(\d+)x"
+        token = rf"{_TOKEN}(\d+)x"
         pattern = rf"<p>{token}</p>|{token}"
         return re.sub(pattern, lambda found: self._shown[int(found[1] or found[2])], content)
 
@@ -97,7 +109,7 @@ class Rendering(Pass):
         return outputs[place] if place is not None and place < len(outputs) else []
 
     def _run_alone(self, step: Step) -> list[Part]:
-        self.is_repeatable = False
+        self.is_repeatable, self._is_entangled = False, True
         result = self._site.run_alone(step)
         for failure in result.failures:
             place = self._printing[-1] if self._printing else None
@@ -131,13 +143,33 @@ class Rendering(Pass):
         if step.kind == "console":
             output = markdown_exec.code_block("pycon", output)
         options = options | {"workdir": None, "width": None}  # They have been applied.
-        return markdown_exec.base_format(
+        convert = partial(
+            markdown_exec.base_format,
             language="python" if language == "py" else language,
             run=lambda *_, **__: output,
             code=fences.shown_source(language, source, options),
             md=md,
             **options,
         )
+        return self._converted(digest(language, source, output, options), convert)
+
+    def _converted(self, key: str, convert: Callable[[], str]) -> str:
+        """A block's HTML from the page's last conversion, if the block is all that it rested on."""
+        converter = markdown_exec.MarkdownConverter
+        key = f"{converter.counter} {key}"  # The counter goes into the block's anchors.
+        if key not in self._earlier_blocks:
+            self._is_entangled = False
+            looked_for, self.looked_for = self.looked_for, set()
+            markup = convert()
+            # Headings also go to the page's contents list, which reused HTML would not tell.
+            is_plain = not (self._is_entangled or self.looked_for or _HEADING.search(markup))
+            self.looked_for |= looked_for
+            self._is_entangled |= len(self._printing) > 1  # So is the block that printed this one.
+            if not is_plain:
+                return markup
+            self._earlier_blocks[key] = markup, converter.counter
+        markup, converter.counter = self.blocks[key] = self._earlier_blocks[key]
+        return markup
 
     def _stand_in(self, part: Part) -> str:
         """A word that Markdown leaves alone, for `finish` to replace."""
@@ -145,4 +177,4 @@ class Rendering(Pass):
         self._shown.append(
             shown.part(part, number, self._site.files_folder, self._live.draw_mermaid)
         )
-        return f"{self._token}{number}x"
+        return f"{_TOKEN}{number}x"

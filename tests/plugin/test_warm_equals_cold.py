@@ -105,6 +105,9 @@ PAGE = (
         show.download('{code}.csv', open('data/x.csv').read())
         """
     )
+    + block("print('A[^1] {code}\\n\\n[^1]: note')", 'source="tabbed-left"')
+    + block("print('[printed](section:S-0)')")
+    + block("print('--8<-- ' + repr('part.md'))")
     + "It is `{{python}} open('data/x.csv').read()`.\n"
 )
 FILE_EDITS = {
