@@ -198,6 +198,7 @@ class Worker:
     def _finish(self) -> None:
         """Does what Python does at exit, so that the files written are whole."""
         if self.tracker.written:
+            threading._shutdown()  # type: ignore[attr-defined]
             atexit._run_exitfuncs()
             for held in gc.get_objects():
                 if issubclass(type(held), io.IOBase):
