@@ -47,6 +47,7 @@ class Source:
     world: World
     plan: Plan = NO_PLAN
     job: Job | None = None
+    is_started: bool = False  # Its job was made ahead of its turn, and has not been taken yet.
     result: Result = field(default_factory=Result)
     rendering: Rendering | None = None  # None if its HTML was reused.
     problems: list[Problem] = field(default_factory=list)
@@ -112,13 +113,17 @@ class Book:
 
     def start(self, source: Source, syntax: Syntax) -> None:
         """Sets a page running, ahead of its turn."""
-        job = self._job(source, source.markdown, syntax)
-        if not job.runs_programs:
-            self.runner.submit(job)
+        source.job = self._job(source, source.markdown, syntax)
+        source.is_started = not source.problems
+        if not source.job.runs_programs:
+            self.runner.submit(source.job)
 
     def run(self, source: Source, markdown: str, syntax: Syntax) -> None:
         """Waits for the result of the page as the site's other plugins have left it."""
-        source.job = self._job(source, markdown, syntax)
+        is_as_started = source.is_started and markdown == source.markdown
+        if not (source.job and is_as_started) or self.world.change(source.included):
+            source.job = self._job(source, markdown, syntax)
+        source.is_started = False
         source.result = self.runner.result(source.job)
         if source.result.failures:
             source.problems += map(source.places.failure, source.result.failures)
