@@ -2,11 +2,13 @@
 
 import argparse
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from bench import measure, record_speed, side_by_side
+from bench import measure, side_by_side
 from bench.books import FIRST_PAGE, SHAPES
 
 ROOT = Path(__file__).parent.parent
@@ -69,7 +71,9 @@ def main() -> None:
         if "book" in parts:
             this_book(folder)
     if "record" in parts:
-        record_speed.measure(args.csv)
+        # From a new process, since a child's peak memory starts at its parent's.
+        command = [sys.executable, "-u", "-m", "bench.record_speed", *filter(None, [args.csv])]
+        subprocess.run(command, check=True)
 
 
 if __name__ == "__main__":
