@@ -45,8 +45,9 @@ def install(tracker: Tracker) -> None:
         before(tracker, os, name, statted)
     for name in ("access", "readlink", "chdir"):
         before(tracker, os, name, looked_at("kind"))
-    if "lstat" in vars(getattr(glob, "_Globber", object)):  # Python 3.13.0 keeps the original.
-        glob._Globber.lstat = staticmethod(os.lstat)  # type: ignore[attr-defined]
+    globber: Any = getattr(glob, "_StringGlobber", None)
+    if hasattr(globber, "lstat"):  # Python 3.13.0 has kept the original for `Path.glob`.
+        globber.lstat = staticmethod(os.lstat)
     before(tracker, os, "open", looked_at(""))
     if sys.platform == "win32":  # There these do not go through `os.stat`.
         for name in ("exists", "lexists", "isfile", "isdir", "islink"):
