@@ -42,7 +42,7 @@ class SavedResults:
             # An absolute path in the code or the output ties the result to this folder.
             if repr(self._world.real_root)[1:-1] in repr((job.steps, result.outputs)):
                 answers["host:folder"] = self._world.answer("host:folder")
-            slot = f"libraries:{digest(*reads.libraries.values())}"
+            slot = f"libraries:{digest(reads.libraries)}"
             if self._store.get(slot) != reads.libraries:
                 self._store.put(slot, reads.libraries)
             written = [name for name in reads.written if f"wrote:{name}" in answers]
