@@ -86,8 +86,12 @@ class Source:
         unplanned = self.rendering.unplanned if self.rendering else []
         return [part for output in self.result.outputs for part in output] + unplanned
 
+    def problem_at(self, pattern: str, message: str, nth: int = 0) -> Problem:
+        places = self.places
+        return places.problem(places.prose(pattern, nth), message)
+
     def front_matter_problem(self, key: str, message: str) -> Problem:
-        return self.places.problem(self.places.prose(rf"(?m)^{key}\s*:"), message)
+        return self.problem_at(rf"(?m)^{key}\s*:", message)
 
 
 @dataclass(frozen=True)
@@ -186,8 +190,7 @@ class Book:
                 if tick
                 else f"{text} is not run: {_NOT_A_FENCE}"
             )
-            places = source.places
-            source.problems.append(places.problem(places.prose(re.escape(text)), message))
+            source.problems.append(source.problem_at(re.escape(text), message))
         if not source.plan.steps:
             return Job(source.file, ())
         timeout = self._limit(source, "timeout", DEFAULT_TIMEOUT_SECONDS, "seconds")
@@ -235,6 +238,5 @@ class Book:
     def _blame(self, source: Source, error: Exception) -> None:
         """Reports an error from a Markdown extension, at the first thing that it quotes."""
         quoted = re.search(r"'(.+?)'", str(error))
-        places = source.places
-        place = places.prose(re.escape(quoted[1]) if quoted else "^")
-        source.problems.append(places.problem(place, f"{type(error).__name__}: {error}"))
+        pattern = re.escape(quoted[1]) if quoted else "^"
+        source.problems.append(source.problem_at(pattern, f"{type(error).__name__}: {error}"))

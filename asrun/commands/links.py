@@ -50,5 +50,4 @@ def problems(sources: Iterable[Source], site_dir: str, base_path: str) -> Iterat
 
 
 def _problem(source: Source, link: str, text: str, cause: str) -> Problem:
-    places = source.places
-    return places.problem(places.prose(re.escape(text)), f"broken link {unquote(link)}: {cause}")
+    return source.problem_at(re.escape(text), f"broken link {unquote(link)}: {cause}")

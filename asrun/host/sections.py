@@ -106,13 +106,13 @@ class Sections:
         return f"{base}/{id_}/" + ("" if self._config.use_directory_urls else "index.html")
 
     def _is_outdated(self, source: Source) -> bool:
-        if not source.is_translation:
-            return False
+        original = source.is_translation and self._originals.get(source.file)
+        return bool(original and accepted.is_outdated(self._translated, source, original))
+
+    @cached_property
+    def _originals(self) -> dict[str, Source]:
         pairs = accepted.translations(self._book.sources.values())
-        return any(
-            page is source and accepted.is_outdated(self._translated, page, original)
-            for page, original in pairs
-        )
+        return {translation.file: original for translation, original in pairs}
 
     @cached_property
     def _translated(self) -> dict[str, object]:

@@ -18,15 +18,15 @@ _TEMPLATE_NAME = re.compile(r'(?:extends|include|import) "([\w/-]+\.html)"')
 
 class _Compiled(jinja2.BytecodeCache):
     def __init__(self) -> None:
-        self._codes: dict[str, tuple[str, Bucket]] = {}
+        self._buckets: dict[str, Bucket] = {}
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        checksum, known = self._codes.get(bucket.key, ("", bucket))
-        if checksum == bucket.checksum:
+        known = self._buckets.get(bucket.key)
+        if known and known.checksum == bucket.checksum:
             bucket.code = known.code
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        self._codes[bucket.key] = bucket.checksum, bucket
+        self._buckets[bucket.key] = bucket
 
 
 _COMPILED = _Compiled()

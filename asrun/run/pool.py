@@ -20,20 +20,25 @@ MOST_RESTING = 8
 _LARGE_FILE = 2**20
 
 
+def _setting(world: World) -> str:
+    """The interpreter and environment that a new process would get."""
+    return world.answer("python:") + world.answer("env:*")
+
+
 @dataclass(eq=False)
 class Start:
     """An idle process to fork from, with what it has done so far."""
 
     process: Process
     done: Attempt
-    python: str
+    setting: str
 
     def holds(self, world: World) -> bool:
         """Whether a new process would get to this same state."""
         reads = self.done.reads
         return (
             self.process.is_alive()
-            and self.python == world.answer("python:") + world.answer("env:*")
+            and self.setting == _setting(world)
             and not (world.change(reads.answers) or world.change(reads.libraries))
         )
 
@@ -65,10 +70,10 @@ class Pool:
         known = list(self._world.hashes.items())
         large = {name: entry for name, entry in known if int(entry[1]) > _LARGE_FILE}
         rest_after = self._rest_after if job.cache else 0
-        python = self._python()
+        setting = _setting(self._world)
         try:
             while attempt.advance(process, self._name(), hashes=large, rest_after=rest_after):
-                resting, process = Start(process, attempt.copy(job), python), process.fork()
+                resting, process = Start(process, attempt.copy(job), setting), process.fork()
                 self._keep(resting)
         finally:
             process.kill(with_children=bool(attempt.reads.unseen))
@@ -100,7 +105,7 @@ class Pool:
             return template.process.fork(), template.done.copy(job)
 
     def _load(self, packages: tuple[str, ...], job: Job) -> Start:
-        python = self._python()
+        setting = _setting(self._world)
         environ = {**self._world.environ, GUARD_VARIABLE: self._scratch}
         with self._lock:
             if self._closed:
@@ -116,7 +121,7 @@ class Pool:
             process.kill()
             raise
         self._world.hashes.update(message["hashes"])
-        return Start(process, Attempt(job, reads=Reads(**message["reads"])), python)
+        return Start(process, Attempt(job, reads=Reads(**message["reads"])), setting)
 
     def _resume(self, job: Job) -> Start | None:
         """The resting process that has done the most of this job. The outdated ones end."""
@@ -140,9 +145,6 @@ class Pool:
                 cheapest = min(self._resting[:-1], key=lambda start: start.done.seconds)
                 self._resting.remove(cheapest)
                 cheapest.process.kill()
-
-    def _python(self) -> str:
-        return self._world.answer("python:") + self._world.answer("env:*")
 
     def _name(self) -> str:
         return os.path.join(self._scratch, str(next(self._numbers)))

@@ -51,9 +51,8 @@ def problems(source: Source, section_ids: Iterable[str]) -> Iterator[Problem]:
     seen: Counter[str] = Counter()
     for number in _RESULT.findall(text):
         pattern = rf"(?m)(?<![\d/])(?<!\d-){re.escape(number)}(?!\d){_NOT_IN_LINK_OR_CODE}"
-        places = source.places
         message = (
             f"{number} is typed; use `{{python}} …` for a result, or a code span for a constant"
         )
-        yield places.problem(places.prose(pattern, seen[number]), message)
+        yield source.problem_at(pattern, message, seen[number])
         seen[number] += 1
