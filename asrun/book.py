@@ -1,9 +1,13 @@
 """One build's pages, from their Markdown to their results and problems. No MkDocs here."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +18,7 @@ from asrun.markup.render import Rendering
 from asrun.model import (
     DEFAULT_MEMORY_MB,
     DEFAULT_TIMEOUT_SECONDS,
+    Failure,
     Job,
     Part,
     Problem,
@@ -51,6 +56,7 @@ class Source:
     result: Result = field(default_factory=Result)
     rendering: Rendering | None = None  # None if its HTML was reused.
     problems: list[Problem] = field(default_factory=list)
+    standing: list[Problem] = field(default_factory=list)  # Those that no new run would mend.
     included: dict[str, str] = field(default_factory=dict)
     content: str = ""
     written_to: str = ""
@@ -86,6 +92,9 @@ class Source:
         unplanned = self.rendering.unplanned if self.rendering else []
         return [part for output in self.result.outputs for part in output] + unplanned
 
+    def all_problems(self) -> list[Problem]:
+        return self.standing + self.problems
+
     def problem_at(self, pattern: str, message: str, nth: int = 0) -> Problem:
         places = self.places
         return places.problem(places.prose(pattern, nth), message)
@@ -107,6 +116,7 @@ class Book:
     def __init__(self, world: World, store: Store, runner: Runner, live: LiveCode) -> None:
         self.world, self.store, self.runner, self.live = world, store, runner, live
         self.began = authored.now()
+        self.is_outdated = False  # A save has cancelled one of its runs.
         self.general_problems: list[Problem] = []
         self.sources: dict[str, Source] = {}
         self.in_all_languages: list[Source] = []  # An untranslated page comes once for each.
@@ -131,6 +141,8 @@ class Book:
         source.result = self.runner.result(source.job)
         if source.result.failures:
             source.problems += map(source.places.failure, source.result.failures)
+        if clashes := list(_clashing_downloads(source.result)):
+            source.problems += map(source.places.failure, clashes)
 
     def render(self, source: Source, rendering: Rendering, convert: Callable[[], str]) -> str:
         source.rendering = rendering
@@ -168,12 +180,21 @@ class Book:
 
     def changed_files(self, site_dir: str) -> list[str]:
         """The project's files that anything has written since this build began."""
-        return list(
-            map(self.world.name, authored.changed_since(self.began, self.world.root, site_dir))
-        )
+        files = authored.signatures(self.world.root, site_dir)
+        return list(map(self.world.name, authored.changed_since(self.began, files)))
+
+    def cancel_outdated(self, source: Source, markdown: str, syntax: Syntax) -> None:
+        """Stops the page's run where its Markdown, saved meanwhile, starts to differ."""
+        with suppress(Exception):  # The next build will say what is wrong.
+            old = source.plan.steps
+            new = find_steps(self.live, markdown, syntax.extensions, syntax.settings, set()).steps
+            same = len(list(takewhile(bool, map(eq, old, new))))
+            if same < len(old):
+                self.is_outdated = True
+                self.runner.cancel(source.file, same)
 
     def problems(self) -> list[Problem]:
-        found = {problem for source in self.in_all_languages for problem in source.problems}
+        found = {problem for source in self.in_all_languages for problem in source.all_problems()}
         return sorted(found.union(self.general_problems))
 
     def _job(self, source: Source, markdown: str, syntax: Syntax) -> Job:
@@ -193,6 +214,11 @@ class Book:
             source.problems.append(source.problem_at(re.escape(text), message))
         if not source.plan.steps:
             return Job(source.file, ())
+        for key, value in source.meta.items():
+            meant = get_close_matches(str(key).lower(), ("cache", "timeout", "memory"), 1, 0.8)
+            if meant and key not in meant and isinstance(value, int | float):
+                message = f"asrun has no `{key}:`; did you mean `{meant[0]}:`?"
+                source.problems.append(source.front_matter_problem(re.escape(key), message))
         timeout = self._limit(source, "timeout", DEFAULT_TIMEOUT_SECONDS, "seconds")
         memory = self._limit(source, "memory", DEFAULT_MEMORY_MB, "megabytes")
         cache = source.meta.get("cache", True)
@@ -240,3 +266,13 @@ class Book:
         quoted = re.search(r"'(.+?)'", str(error))
         pattern = re.escape(quoted[1]) if quoted else "^"
         source.problems.append(source.problem_at(pattern, f"{type(error).__name__}: {error}"))
+
+
+def _clashing_downloads(result: Result) -> Iterator[Failure]:
+    """Names that differ only in case would be one file on some systems."""
+    first: dict[str, tuple[str, str]] = {}
+    for step, output in enumerate(result.outputs):
+        for part in (part for part in output if part["kind"] == "download"):
+            file = part["name"], part["base64"]
+            if first.setdefault(part["name"].casefold(), file) != file:
+                yield Failure(step, f"the page already has another download named {part['name']}")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -53,8 +54,19 @@ class Job(NamedTuple):
         return any(step.kind == "program" for step in self.steps)
 
 
+@dataclass
+class Cancellation:
+    """Set from outside a run, once the steps from this one on are no longer the page's."""
+
+    step: int = sys.maxsize
+
+
 # One piece of a step's output: {"kind": "text", "text": ...}, or what `asrun.show` was given.
 Part = dict[str, Any]
+
+
+def as_shown(part: Part) -> Part:
+    return part | {"data": [], "record": []} if part["kind"] == "figure" else part
 
 
 class Failure(NamedTuple):
@@ -78,6 +90,7 @@ class Reads:
     packages: list[str] = field(default_factory=list)
     # Why some reads could not be seen; empty if all were.
     unseen: str = ""
+    suspected: list[str] = field(default_factory=list)  # What those reads may have been.
 
 
 @dataclass(frozen=True)
@@ -89,10 +102,13 @@ class Result:
     reads: Reads = field(default_factory=Reads)
     stderr: str = ""
     seconds: float = 0.0
+    # The record of each figure that it saved, by the hash of the bytes.
+    figures: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.outputs)
+        """Of what readers get. A figure's records are only made for `asrun check`."""
+        return digest([list(map(as_shown, output)) for output in self.outputs])
 
 
 class Problem(NamedTuple):

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,13 @@ log = logging.getLogger("mkdocs.plugins.asrun")
 _STYLES = "assets/asrun.css"
 # mkdocs-static-i18n runs at -100, and builds the other languages from its own `on_post_build`.
 _FIRST, _BEFORE_I18N, _LAST = 1000, -90, -1000
+# On macOS the system's libraries, which NumPy loads, can crash a forked process.
+_FORKING_IS_SAFE = hasattr(os, "fork") and sys.platform != "darwin"
 
 
 class AsrunConfig(Config):
     start = config_options.Choice(("auto", "spawn"), default="auto")
-    """How a page gets its process: `auto` forks one where the system can."""
+    """How a page gets its process: `auto` forks one where that is safe."""
 
 
 class AsrunPlugin(BasePlugin[AsrunConfig]):
@@ -56,7 +59,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
         if self._depth > 1:
             return
         root = os.path.abspath(os.path.dirname(config.config_file_path or "."))
-        can_fork = hasattr(os, "fork") and self.config.start == "auto"
+        can_fork = _FORKING_IS_SAFE and self.config.start == "auto"
         self._project = self._project or Project(
             root, serving=self._serving, can_fork=can_fork, cached=not self.checking
         )
@@ -75,6 +78,10 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
 
     on_config = CombinedEvent(_begin, _configure)
 
+    @event_priority(_FIRST)
+    def _list_files(self, files: Files, config: MkDocsConfig) -> None:
+        self.project.listed = {file.src_uri for file in files if file.src_dir == config.docs_dir}
+
     @event_priority(_BEFORE_I18N)
     def _add_files(self, files: Files, config: MkDocsConfig) -> None:
         sections.add_list_page(files, config)
@@ -87,7 +94,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
     def _fill_files(self, files: Files, config: MkDocsConfig) -> None:
         sections.fill_list_page(files, config)
 
-    on_files = CombinedEvent(_add_files, _fill_files)
+    on_files = CombinedEvent(_list_files, _add_files, _fill_files)
 
     @event_priority(_LAST)
     def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> None:
@@ -110,9 +117,9 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
         self._depth -= 1
         if self._depth:
             return
-        problems = self.project.book.problems()
+        problems, is_outdated = self.project.book.problems(), self.project.book.is_outdated
         self._end(is_whole=True)
-        if problems and not self.checking:
+        if problems and not (self.checking or is_outdated):
             count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
             report = "\n\n".join([f"asrun: {count}", *map(str, problems)])
             if not self._serving:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from asrun import recording
 from asrun.model import Part
 
 if TYPE_CHECKING:
@@ -57,8 +58,8 @@ def figure(fig: "Figure", alt: str, caption: str = "") -> None:
     """Shows a matplotlib figure as SVG. `alt` says what it shows, for those who cannot see it."""
     from asrun import figures
 
-    svg, plotted = figures.to_svg(fig), figures.plotted_data(fig)
-    sink({"kind": "figure", "svg": svg, "data": plotted, "alt": str(alt), "caption": str(caption)})
+    part = {"kind": "figure", "svg": figures.to_svg(fig), "alt": str(alt), "caption": str(caption)}
+    sink(part | recording.of_figure(fig))
 
 
 def flowchart(

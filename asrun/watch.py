@@ -9,6 +9,7 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from asrun.book import Book
+from asrun.doubts import Doubts
 from asrun.run import authored
 from asrun.run.world import World, affected_by
 from asrun.sections import accepted
@@ -32,9 +33,10 @@ class Watcher(events.FileSystemEventHandler):
         self._answers: dict[str, str] = {}
         self._folders: dict[str, dict[str, str]] = {}
         self._written: set[str] = set()
-        self._project: object = None
-        self._builds_own: set[str] = set()
-        self._wants_second_look = self._is_second_look = self._stopped = False
+        self._suspected: list[str] = []
+        self._project: dict[str, list[int | str]] | None = None  # Only if reads were unseen.
+        self._doubts = Doubts()
+        self._stopped = False
         self._observed: set[str] = set()
         self._observer = Observer()
         self._wake = threading.Event()
@@ -48,18 +50,29 @@ class Watcher(events.FileSystemEventHandler):
     def after_build(self, book: Book) -> None:
         """Takes the world as that build saw it."""
         sources = book.sources.values()
-        reads = [result.reads for result in book.runner.results().values()]
+        results = book.runner.results().values()
+        reads = [result.reads for result in results]
         answers = {question: self._answers[question] for question in _ALWAYS}
         for seen in [source.included for source in sources] + [own.answers for own in reads]:
-            answers |= seen
+            # Two pages that got different answers cannot both be right.
+            answers |= {q: a if answers.get(q, a) == a else "" for q, a in seen.items()}
         self._answers = {q: a for q, a in answers.items() if not q.startswith(("env:", "host:"))}
         self._ignore_own_writing({name for own in reads for name in own.written})
         is_blind = any(own.unseen for own in reads) or not all(s.is_repeatable() for s in sources)
+        self._suspected = [self._world.path(name) for own in reads for name in own.suspected]
         self._project = self._project_state() if is_blind else None
-        doubtful = set(book.changed_files(self._site_dir) if is_blind else ()) - self._written
+        changed = authored.changed_since(book.began, self._project or {})
+        doubtful = set(map(self._world.name, changed)) - self._written
         if book.problems():  # One may be a page that was written too late.
             doubtful.update(name for name in self._written if name.endswith(".md"))
-        self._look_again_at(doubtful)
+        hashes = {name: self._world.answer(f"file:{name}") for name in doubtful}
+        self._doubts.after_build(hashes, [result.digest for result in results])
+        for name, files in self._folders.items():  # A picture that a program drew is no save.
+            files |= {
+                file: hashes[file]
+                for file in doubtful
+                if file.startswith(f"{name}/") and not file.endswith(".md")
+            }
         for name in (".", *self._folders, *(q.partition(":")[2] for q in self._answers)):
             self._observe(name.partition("/")[0])
 
@@ -90,15 +103,6 @@ class Watcher(events.FileSystemEventHandler):
             if question.partition(":")[2] in affected:
                 self._answers[question] = self._world.answer(question)
 
-    def _look_again_at(self, doubtful: set[str]) -> None:
-        """These changed during the build, perhaps after being read, so they call for one more.
-
-        Any that changes in that one too is taken to be the build's own.
-        """
-        if self._is_second_look:
-            self._builds_own |= doubtful
-        self._wants_second_look = self._is_second_look = not doubtful <= self._builds_own
-
     def _watch(self, rebuild: Callable[[], None]) -> None:
         while not self._stopped:
             self._wake.wait(_LOOK_EVERY_SECONDS)
@@ -107,8 +111,7 @@ class Watcher(events.FileSystemEventHandler):
                 if not self._wake.wait(_SAVE_TAKES_SECONDS):
                     break
             with self._building:
-                if self._has_changed() or self._wants_second_look:
-                    self._wants_second_look = False
+                if self._has_changed() | self._doubts.wants_build():
                     rebuild()
 
     def _has_changed(self) -> bool:
@@ -117,7 +120,10 @@ class Watcher(events.FileSystemEventHandler):
         world.refresh()
         folders = {name: _snapshot(world, name) for name in self._folders}
         answers = {question: world.answer(question) for question in self._answers}
-        project = self._project and self._project_state()
+        project = None if self._project is None else self._project_state()
+        if project and self._project and project != self._project:
+            both = project.keys() & self._project.keys()
+            self._doubts.saved(world.name(p) for p in both if project[p] != self._project[p])
         differing = {
             file
             for name, files in folders.items()
@@ -127,8 +133,8 @@ class Watcher(events.FileSystemEventHandler):
         self._folders, self._answers, self._project = folders, answers, project
         return bool(changed)
 
-    def _project_state(self) -> object:
-        return authored.signatures(self._world.root, self._site_dir)
+    def _project_state(self) -> dict[str, list[int | str]]:
+        return authored.signatures(self._world.root, self._site_dir, self._suspected)
 
     def _observe(self, top: str) -> None:
         if top in self._observed or not top or top.startswith("$"):

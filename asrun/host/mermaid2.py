@@ -1,5 +1,6 @@
 """Supplies mermaid2 with its script, and spares it from parsing whole pages."""
 
+import logging
 import re
 from typing import Any
 
@@ -10,10 +11,17 @@ from asrun import mermaid
 _DIAGRAM = re.compile(r"""(?s)<pre\s[^>]*\bmermaid\b[^>]*>.*?</pre>""")
 
 
+def _is_for_authors(record: logging.LogRecord) -> bool:
+    """It logs its internals as information. They stay for `--verbose`."""
+    is_verbose = logging.getLogger("mkdocs").isEnabledFor(logging.DEBUG)
+    return is_verbose or record.levelno > logging.INFO or "WARNING" in record.getMessage()
+
+
 def assist(config: MkDocsConfig) -> None:
     plugin: Any = config.plugins.get("mermaid2")
     if not plugin:
         return
+    logging.getLogger("mkdocs.plugins.mermaid2.util").addFilter(_is_for_authors)
     mermaid.provide(config.docs_dir, plugin.config["javascript"])
 
     def on_post_page(output: str, **rest: Any) -> Any:

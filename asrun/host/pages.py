@@ -2,13 +2,16 @@
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from mkdocs.commands import build as mkdocs_build
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
+from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import meta
 
@@ -18,8 +21,7 @@ from asrun.host.sections import Sections
 from asrun.host.writing import Writing, files_folder
 from asrun.markup import shown
 from asrun.markup.render import Blocks, Rendering, Surroundings
-from asrun.model import Problem, digest
-from asrun.run.world import within
+from asrun.model import Problem, Reads, digest
 from asrun.words import words
 
 log = logging.getLogger("mkdocs.plugins.asrun")
@@ -38,9 +40,12 @@ class Pages:
         config: MkDocsConfig,
         files: Files,
         serving: bool,
+        listed: set[str],
     ) -> None:
         self._book, self._saved, self._config, self._files = book, saved, config, files
-        self._serving = serving
+        self._serving, self._listed = serving, listed
+        self._held: dict[str, list[logging.LogRecord]] = {}
+        self._saves: dict[str, object] = {}
         self._shows_problems = serving or not book.store.is_on_disk  # Neither is published.
         self._syntax = settings.syntax(config, book.world)
         self._sources: dict[str, Source] = {}
@@ -63,12 +68,18 @@ class Pages:
         if file.src_uri not in self._sources:
             world = self._book.world
             name = world.name(os.path.join(self._config.docs_dir, file.src_path))
+            text, standing = "", []
             try:
                 text = file.content_string
-            except (OSError, ValueError):  # MkDocs will say so itself.
-                text = ""
+            except UnicodeDecodeError as error:
+                line = error.object.count(b"\n", 0, error.start) + 1
+                standing = [Problem(name, line, "this is not UTF-8 text; save the file as UTF-8")]
+            except OSError as error:
+                standing = [Problem(name, 1, f"it cannot be read: {error.strerror}")]
+            if standing:
+                file.content_string = ""
             identity = language.original_uri(file), *language.of_file(file, self._config)
-            source = Source(name, *identity, text, *meta.get_data(text), world)
+            source = Source(name, *identity, text, *meta.get_data(text), world, standing=standing)
             self._sources[file.src_uri] = source
             self._book.add(source)
         return self._sources[file.src_uri]
@@ -82,8 +93,7 @@ class Pages:
         if source.result.stderr and not source.problems:
             said = source.places.named(source.result.stderr.rstrip())
             log.info(f"asrun: {source.file} wrote to stderr:\n{said}")
-        self._add_written_files(source)
-        key = self._key(page, source)
+        key, self._held[source.file] = self._key(page, source), []
         if key and not source.problems and self._saved.restore(page, source, files, key):
             return
         spy = reuse.LinkSpy(files)
@@ -92,13 +102,14 @@ class Pages:
             render(page, config, spy)
             return page.content or ""
 
-        rendering = self._rendering(page, source, self._saved.blocks(page, self._syntax.key))
-        with reuse.heard() as messages:
+        earlier = self._saved.blocks(page, self._syntax.key)
+        rendering = self._rendering(page, source, earlier, files_folder(page))
+        with reuse.heard() as messages, _holding_link_messages() as self._held[source.file]:
             page.content = self._book.render(source, rendering, convert)
-        if source.problems:
-            report = shown.problems(source.problems) + page.content
-            page.content = report if self._shows_problems else ""
-        elif key and source.is_repeatable() and not messages.told:
+        is_quiet = not (source.problems or messages.told or self._held[source.file])
+        if source.problems and not self._shows_problems:
+            page.content = ""
+        elif key and source.is_repeatable() and is_quiet:
             self._saved.save(page, source, spy, key)
             self._saved.save_blocks(page, self._syntax.key, rendering.blocks)
 
@@ -106,8 +117,9 @@ class Pages:
         source = self._book.run_stray(markdown, self._syntax)
         page = self._config._current_page or self._files.documentation_pages()[0].page
         assert page
-        self.writing.downloads(page, source)
-        return self._book.render(source, self._rendering(page, source, {}), convert)
+        folder = f"{files_folder(page)}/{digest(markdown)[:8]}"  # One page shows many excerpts.
+        self.writing.downloads(page, source, folder)
+        return self._book.render(source, self._rendering(page, source, {}, folder), convert)
 
     def finish(self, page: Page, content: str) -> str:
         page.content = self.sections.annotate(content, page, self.source(page.file))
@@ -120,22 +132,47 @@ class Pages:
         book = self._book
         for _ in self._sources:
             again = book.runner.settle(partial(book.changed_files, self._config.site_dir))
+            names = self._follow_docs_folder()
             outdated = [
                 self._files.src_uris[uri].page
                 for uri, source in self._sources.items()
-                if source.file in again or book.world.change(source.included)
+                if source.file in again
+                or book.world.change(source.included)
+                or self._mentions(uri, names)
             ]
             if not outdated:
                 break
             for page in filter(None, outdated):
                 mkdocs_build._populate_page(page, self._config, self._files)
+        for record in (record for records in self._held.values() for record in records):
+            logging.getLogger(record.name).handle(record)
+
+    def cancel_outdated(self) -> None:
+        """Looks for saves to the pages that are still running."""
+        world, running = self._book.world, set(self._book.runner.unfinished())
+        for uri, source in self._sources.items():
+            if source.file not in running or not (path := self._files.src_uris[uri].abs_src_path):
+                continue
+            questions = [f"file:{source.file}", *source.included]
+            answers = list(map(world.ask, questions))
+            if self._saves.get(source.file) == answers:
+                continue
+            self._saves[source.file] = answers
+            try:
+                text = Path(path).read_text("utf-8-sig")
+            except (OSError, ValueError):
+                text = ""
+            if text != source.text or answers[1:] != list(source.included.values()):
+                self._book.cancel_outdated(source, meta.get_data(text)[0], self._syntax)
 
     def build(self, build: Callable[..., None], page: Page, *args: Any, **kwargs: Any) -> None:
         source = self.source(page.file)
         source.content, source.written_to = page.content or "", page.file.abs_dest_path
-        if source.problems and not self._shows_problems:
-            return self.writing.withhold(page)
-        self.writing.downloads(page, source)
+        if problems := source.all_problems():
+            if not self._shows_problems:
+                return self.writing.withhold(page)
+            page.content = shown.problems(problems) + source.content
+        self.writing.downloads(page, source, files_folder(page))
         self.writing.page(page, partial(build, page, *args, **kwargs))
 
     def _key(self, page: Page, source: Source) -> str:
@@ -151,30 +188,67 @@ class Pages:
         ]
         return self._syntax.key and digest(site, own, page.markdown, source.result.digest)
 
-    def _rendering(self, page: Page, source: Source, earlier: Blocks) -> Rendering:
+    def _rendering(self, page: Page, source: Source, earlier: Blocks, folder: str) -> Rendering:
         site = Surroundings(
-            files_folder=files_folder(page),
+            files_folder=folder,
             claim_label=words(source.language)["claim"],
             link_to_section=partial(self.sections.link, page.file),
             run_alone=partial(self._book.run_alone, source),
         )
         return Rendering(self._book.live, source.plan, source.result, site, earlier)
 
-    def _add_written_files(self, source: Source) -> None:
-        """Publishes what the page wrote under docs/, which MkDocs listed before it ran."""
-        config = self._config
-        for path in map(self._book.world.path, source.result.reads.written):
-            if not (within(path, config.docs_dir) and os.path.isfile(path)):
-                continue
-            name = os.path.relpath(path, config.docs_dir)
-            file = File(name, config.docs_dir, config.site_dir, config.use_directory_urls)
-            set_exclusions([file], config)
-            if file.is_documentation_page():
-                read = self._sources.get(file.src_uri)
-                if file.inclusion.is_included() and not (read and read.text == file.content_string):
-                    late = (
-                        f"it wrote the page {self._book.world.name(path)} too late for this build"
-                    )
-                    source.problems.append(Problem(source.file, 1, f"{late}: {_INCLUDE_IT}"))
-            elif file.src_uri not in self._files.src_uris:
-                self._files.append(file)
+    def _mentions(self, uri: str, names: set[str]) -> bool:
+        page = self._files.src_uris[uri].page
+        content = unquote(page.content or "") if page and names else ""
+        return any(name in content for name in names)
+
+    def _follow_docs_folder(self) -> set[str]:
+        """Publishes what pages left in docs/ after MkDocs listed it. Gives the names."""
+        results = self._book.runner.results()
+        writers = {
+            page: r.reads for page, r in results.items() if r.reads.written or r.reads.unseen
+        }
+        if not writers:
+            return set()
+        found = get_files(self._config).src_uris
+        new, gone = found.keys() - self._listed, self._listed - found.keys()
+        self._listed = set(found)
+        for file in filter(None, map(self._files.get_file_from_path, gone)):
+            if not file.is_documentation_page():
+                self._files.remove(file)
+        for uri, file in found.items():
+            if not file.is_documentation_page():
+                if uri in new and uri not in self._files.src_uris:
+                    self._files.append(file)
+            elif file.inclusion.is_included() and (uri in new or self._was_rewritten(file)):
+                self._blame_late_page(self._book.world.name(str(file.abs_src_path)), writers)
+        return {uri.rpartition("/")[2] for uri in new | gone if not uri.endswith(".md")}
+
+    def _was_rewritten(self, file: File) -> bool:
+        read = self._sources.get(file.src_uri)
+        try:
+            return bool(read and read.text != file.content_string)
+        except (OSError, ValueError):
+            return False
+
+    def _blame_late_page(self, name: str, writers: dict[str, Reads]) -> None:
+        known = [page for page, reads in writers.items() if name in reads.written]
+        # While serving, it is more likely the author's own save, and the next build has it anyway.
+        blind = [] if self._serving else [page for page, reads in writers.items() if reads.unseen]
+        for page in (known or blind)[:1]:
+            who = "it wrote" if known else "it, or another page that runs a program, wrote"
+            message = f"{who} the page {name} too late for this build: {_INCLUDE_IT}"
+            if source := self._book.sources.get(page.partition("#")[0]):
+                source.standing.append(Problem(source.file, 1, message))
+
+
+@contextmanager
+def _holding_link_messages() -> Iterator[list[logging.LogRecord]]:
+    """A link that is broken now may lead to a file that a later page writes."""
+    held: list[logging.LogRecord] = []
+    logger = logging.getLogger(Page.__module__)
+    logger.addFilter(held.append)  # type: ignore[arg-type]
+    try:
+        yield held
+    finally:
+        logger.removeFilter(held.append)  # type: ignore[arg-type]

@@ -39,6 +39,7 @@ class Project:
         self.live = LiveCode()
         self.output = Output()
         self.all_files: list[str] = []
+        self.listed: set[str] = set()  # The files that MkDocs found in docs/.
         self._store = Store(Path(root, CACHE_FOLDER) if cached else None)
         self._world = World(root, page_environ(), dict(self._store.get("hashes") or {}))
         self._runner = Runner(self._world, self._store, log, can_fork=can_fork, serving=serving)
@@ -70,9 +71,11 @@ class Project:
         saved = Reuse(self._world, self._store, self.output)
         site_key = partial(settings.site_key, config, nav, files, self.all_files, self._world)
         writing = Writing(saved, self.output, config, site_key)
-        self.pages = Pages(self.book, saved, writing, config, files, self.serving)
+        self.pages = Pages(self.book, saved, writing, config, files, self.serving, self.listed)
         self.live.convert_stray = self.pages.convert_stray
         self.pages.start()
+        if self._watcher:
+            self._runner.meanwhile = self.pages.cancel_outdated
         theme.compile_while(self._runner.is_starting, config.theme)
 
     def end(self, is_whole: bool) -> None:
@@ -93,7 +96,7 @@ class Project:
         if not (watcher := self._watcher):  # `mkdocs serve --clean` starts as a plain build.
             watcher = self._before_build(config)
             watcher.after_build(self.book)
-        take_over(server, config, watcher)
+        take_over(server, config, watcher, lambda: self.book.is_outdated)
         self._runner.warm_up()
 
     def close(self) -> None:

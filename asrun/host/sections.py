@@ -65,14 +65,14 @@ class Sections:
     def key(self) -> str:
         return digest({id_: [file.src_uri, file.url] for id_, (file, _) in self._by_id.items()})
 
-    def link(self, origin: File, target: str, is_printed: bool) -> str:
+    def link(self, page: File, target: str, origin: str) -> str:
         id_, hash_, anchor = target.partition("#")
         if id_ not in self._by_id:
             raise LookupError(f"no section has the ID {id_}")
         file = self._by_id[id_][0]
-        if is_printed:  # MkDocs does not see printed links, so this has to be the final address.
-            return file.url_relative_to(origin) + hash_ + anchor
-        path = posixpath.relpath(file.src_uri, posixpath.dirname(origin.src_uri) or ".")
+        if not origin:  # MkDocs does not see printed links, so this has to be the final address.
+            return file.url_relative_to(page) + hash_ + anchor
+        path = posixpath.relpath(file.src_uri, posixpath.dirname(origin) or ".")
         return quote(path) + hash_ + anchor
 
     def annotate(self, content: str, page: Page, source: Source) -> str:

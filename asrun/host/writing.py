@@ -54,8 +54,8 @@ class Writing:
     def withhold(self, page: Page) -> None:
         self._output.discard(page.file.abs_dest_path)
 
-    def downloads(self, page: Page, source: Source) -> None:
-        folder = os.path.join(os.path.dirname(page.file.abs_dest_path), files_folder(page))
+    def downloads(self, page: Page, source: Source, folder: str) -> None:
+        folder = os.path.normpath(os.path.join(os.path.dirname(page.file.abs_dest_path), folder))
         for part in source.parts():
             if part["kind"] == "download":
                 content = partial(base64.b64decode, part["base64"])

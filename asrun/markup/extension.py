@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from functools import partial
 from typing import Any, Literal
 from xml.etree.ElementTree import Element
@@ -21,6 +22,9 @@ from asrun.model import Step
 
 _LIVE = re.compile(r"\{(python|claim)\}\s*(\S.*)", re.DOTALL)
 _KINDS: dict[str, Literal["value", "claim"]] = {"python": "value", "claim": "claim"}
+# markdown-exec's, then those that it passes on to the source's listing, as it does `data-…`.
+_OPTIONS = """exec source result html session workdir width interactive id idprefix updatetoc tabs
+    returncode title title_mode linenums hl_lines class style lang dir""".split()  # noqa: SIM905
 
 
 class Pass:
@@ -39,17 +43,26 @@ class Pass:
         """The HTML for a live code span; None leaves it as code."""
         return None
 
-    def section_link(self, target: str, is_printed: bool) -> str:
+    def section_link(self, target: str, origin: str) -> str:
+        """`origin` is the file that the site generator will resolve the link from, if it will."""
         return f"section:{target}"
 
 
 def _validate(language: str, inputs: dict[str, str], *rest: Any) -> bool:
     given = dict(inputs)
     try:
-        return markdown_exec.validator(language, inputs, *rest)
+        is_run = markdown_exec.validator(language, inputs, *rest)
     except ValueError:  # SuperFences would swallow it, and show the fence without running it.
         name = next(name for name in ("width", "returncode") if not given.get(name, "0").isdigit())
         raise SuperFencesException(f"""'{name}="{given[name]}"' is not a whole number""") from None
+    if language in ("pyodide", "tree"):  # These have options of their own, and run nothing here.
+        return is_run
+    for name in (name for name in given if name not in _OPTIONS and "-" not in name):
+        meant = get_close_matches(name.lower(), _OPTIONS, 1, 0.7)
+        if is_run or meant == ["exec"]:
+            advice = f"; did you mean {meant[0]}?" if meant else ""
+            raise SuperFencesException(f"'{name}=' is not an option of a fence{advice}")
+    return is_run
 
 
 class LiveCode(Extension):
@@ -96,17 +109,21 @@ class LiveCode(Extension):
         md.inlinePatterns.register(_Spans(self, md), "asrun_spans", 195)
         # Ahead of the site generator's own handling of links.
         md.treeprocessors.register(_SectionLinks(self, md), "asrun_section_links", 2)
-        md.convert = partial(self._convert, md.convert)  # type: ignore[method-assign]
+        md.convert = partial(self._convert, md, md.convert)  # type: ignore[method-assign]
         if "snippet" in md.preprocessors:
             self._watch_includes(md.preprocessors["snippet"])
 
-    def _convert(self, convert: Callable[[str], str], source: str) -> str:
+    def _convert(self, md: Markdown, convert: Callable[[str], str], source: str) -> str:
+        if "relpath" not in md.treeprocessors:  # Material's previews need the page's own links.
+            md.treeprocessors.deregister("preview", strict=False)
         if self.current is self._idle and self.convert_stray:
             return self.convert_stray(source, partial(convert, source))
         return convert(source)
 
     def _watch_includes(self, snippets: Any) -> None:
         find = snippets.get_snippet_path
+        if snippets.encoding == "utf-8":  # As Python reads a script.
+            snippets.encoding = "utf-8-sig"
 
         def watched(path: str) -> str | None:
             for base in snippets.base_path:
@@ -155,5 +172,8 @@ class _SectionLinks(Treeprocessor):
         for link in root.iter("a"):
             scheme, _, target = link.get("href", "").partition(":")
             if scheme == "section" and target:
-                is_printed = hasattr(self.md, "_original_md")
-                link.set("href", self.extension.current.section_link(target, is_printed))
+                link.set("href", self.extension.current.section_link(target, self._origin()))
+
+    def _origin(self) -> str:
+        processors: Any = self.md.treeprocessors
+        return processors["relpath"].file.src_uri if "relpath" in processors else ""

@@ -44,6 +44,9 @@ def find_steps(
     looked_for: set[str],
 ) -> Plan:
     """`looked_for` gathers the paths that includes tried, even if one of them then fails."""
+    # Markdown would turn tabs into spaces, even those in the code's strings.
+    fences_ = {**settings.get("pymdownx.superfences", {}), "preserve_tabs": True}
+    settings = settings | {"pymdownx.superfences": fences_}
     md = Markdown(extensions=extensions, extension_configs=settings)
     # A contents list would repeat the headings, and colouring code takes most of a conversion.
     md.treeprocessors.deregister("toc", strict=False)

@@ -29,7 +29,7 @@ class Surroundings:
 
     files_folder: str  # Where the page's downloads go, from the page's own address.
     claim_label: str
-    link_to_section: Callable[[str, bool], str]
+    link_to_section: Callable[[str, str], str]
     run_alone: Callable[[Step], Result]
 
 
@@ -50,7 +50,7 @@ class Rendering(Pass):
         self._live, self._result, self._site = live, result, site
         self._places: dict[Step, deque[int | None]] = defaultdict(deque)
         for step, place in plan.calls:
-            self._places[step].append(place)
+            self._places[_untabbed(step)].append(place)
         self._printing: list[int | None] = []
         self._shown: list[str] = []
         # markdown-exec numbers anchors through the whole site, which ties a page to those before
@@ -60,10 +60,10 @@ class Rendering(Pass):
 
     def fence(self, language: str, source: str, options: Options, md: Markdown) -> str:
         step = fences.step(language, source, options)
-        if self._printing or not self._places[step]:
+        if self._printing or not (places := self._places[_untabbed(step)]):
             place, parts = None, self._run_alone(step)
         else:
-            place = self._places[step].popleft()
+            place = places.popleft()
             parts = self._output(place)
         self._printing.append(place)
         try:
@@ -88,10 +88,10 @@ class Rendering(Pass):
             return shown.claim(step.code, self._site.claim_label)
         return shown.text(parts[0]["text"])
 
-    def section_link(self, target: str, is_printed: bool) -> str:
+    def section_link(self, target: str, origin: str) -> str:
         self._is_entangled = True
         try:
-            return self._site.link_to_section(target, is_printed)
+            return self._site.link_to_section(target, origin)
         except LookupError as error:
             self.faults.append((f"section:{target}", str(error), ""))
             return "#"
@@ -178,3 +178,8 @@ class Rendering(Pass):
             shown.part(part, number, self._site.files_folder, self._live.draw_mermaid)
         )
         return f"{_TOKEN}{number}x"
+
+
+def _untabbed(step: Step) -> Step:
+    """The plan keeps a fence's tabs, and this pass sees them as spaces."""
+    return step._replace(code="".join(step.code.split())) if step.is_fence else step

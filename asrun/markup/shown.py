@@ -2,15 +2,21 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from asrun.model import FIGURE_ID_PREFIX, Part, Problem
+from asrun.model import FIGURE_ID_PREFIX, Part
 
 _NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?%?|[-–—]?")
 # A chart is scaled to the page's width, so less space between its boxes means larger letters.
 _TIGHT = "---\nconfig: {flowchart: {rankSpacing: 24, nodeSpacing: 24, padding: 8}}\n---\n"
+# Here and not in the style sheet, which a failed build may not have published.
+_IN_VIEW = (
+    "position: fixed; z-index: 20; inset: auto 0 0; max-height: 45vh; overflow: auto; "
+    "padding: 0 1rem; border-top: .15rem solid #d32f2f; font-size: 15px; "
+    "background: var(--md-default-bg-color, #fff)"
+)
 
 
 def text(value: str) -> str:
@@ -25,10 +31,13 @@ def claim(expression: str, label: str) -> str:
     return f'<span tabindex="0" role="note" {attributes}></span>'
 
 
-def problems(found: Iterable[Problem]) -> str:
-    boxes = (f"<pre>{escape(str(problem))}</pre>" for problem in found)
+def problems(found: Sequence[object]) -> str:
+    """A panel that stays in view however far the author has scrolled, and can be folded."""
+    boxes = "".join(f"<pre>{escape(str(problem))}</pre>" for problem in found)
+    title = f"<summary>{len(found)} problem{'s' * (len(found) > 1)}</summary>"
+    attributes = f'class="asrun-error" role="alert" data-search-exclude="true" style="{_IN_VIEW}"'
     return (
-        f'<div class="asrun-error" role="alert" data-search-exclude="true">{"".join(boxes)}</div>'
+        f'<div {attributes} dir="ltr"><details open class="failure">{title}{boxes}</details></div>'
     )
 
 

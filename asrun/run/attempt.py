@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,8 @@ _LOOK_EVERY = 0.05
 _STDERR_SHOWN = 4000
 
 
-class OverLimit(Exception):
-    """Says which limit was passed."""
+class Stopped(Exception):
+    """Says why the page may not go on."""
 
 
 @dataclass
@@ -28,58 +29,55 @@ class Attempt:
     stderr: str = ""
     seconds: float = 0.0
     size: int = 0
+    figures: dict[str, list[str]] = field(default_factory=dict)
 
     def copy(self, job: Job) -> "Attempt":
         return replace(self, job=job, outputs=list(self.outputs), failures=list(self.failures))
 
     def result(self) -> Result:
-        return Result(self.outputs, self.failures, self.reads, self.stderr, self.seconds)
+        return Result(
+            self.outputs, self.failures, self.reads, self.stderr, self.seconds, self.figures
+        )
 
-    def advance(self, process: Process, scratch: str, **options: Any) -> bool:
-        """Runs further steps. True if the process then rests, ready to be forked."""
-        stdout, stderr = streams = Path(f"{scratch}.out"), Path(f"{scratch}.err")
-        for stream in streams:
-            stream.touch()
-        began = time.monotonic()
-        paths = {"stdout": str(stdout), "stderr": str(stderr)}
-        process.send("run", steps=self.job.steps, first=len(self.outputs), **paths, **options)
+    def advance(
+        self, process: Process, scratch: str, check: Callable[[], None], rest_after: float
+    ) -> bool:
+        """Runs further steps. True if the process then pauses, so that it can leave a copy."""
+        streams = Path(f"{scratch}.out"), Path(f"{scratch}.err")
+        began, said = time.monotonic(), os.path.getsize(streams[1])
+        process.send("run", first=len(self.outputs), rest_after=rest_after)
         try:
-            return self._follow(process, began, streams)
-        except (Ended, OverLimit) as error:
+            return self._follow(process, began, streams, check)
+        except (Ended, Stopped) as error:
             process.kill(with_children=True)
-            message = str(error) or "the Python process crashed or exited"
-            details = _tail(stderr) if isinstance(error, Ended) else ""
+            details = _tail(streams[1], said) if isinstance(error, Ended) else ""
             step = min(len(self.outputs), len(self.job.steps) - 1)
-            self.failures.append(Failure(step, message, details=details))
+            self.failures.append(Failure(step, str(error), details=details))
             self.reads = replace(self.reads, unseen="it was cut short")
             return False
         finally:
             self.seconds += time.monotonic() - began
-            self.stderr += _tail(stderr)
-            for stream in streams:
-                stream.unlink(missing_ok=True)
+            self.stderr += _tail(streams[1], said)
 
-    def _follow(self, process: Process, began: float, streams: tuple[Path, Path]) -> bool:
+    def _follow(
+        self, process: Process, began: float, streams: tuple[Path, Path], check: Callable[[], None]
+    ) -> bool:
         looks = 0
         while True:
             message = process.receive(_LOOK_EVERY) or {}
             if "reads" in message:
-                libraries = self.reads.libraries
-                if more := message["reads"]["libraries"]:
-                    libraries = libraries | more
-                self.reads = Reads(**message["reads"] | {"libraries": libraries})
+                self._take_report(message)
                 return bool(message["resting"])
             self.size += sum(len(str(part)) for part in message.get("output", ()))
-            printed = sum(os.path.getsize(stream) for stream in streams)
-            if max(self.size, printed) > OUTPUT_LIMIT_MB * 2**20:
-                raise OverLimit(f"the page's output passed the limit of {OUTPUT_LIMIT_MB} MB")
+            if max(self.size, sum(map(os.path.getsize, streams))) > OUTPUT_LIMIT_MB * 2**20:
+                raise Stopped(f"the page's output passed the limit of {OUTPUT_LIMIT_MB} MB")
             if "output" in message:
                 self.outputs.append(message["output"])
                 if message["failure"]:
                     self.failures.append(Failure(*message["failure"]))
             elapsed = time.monotonic() - began
             if self.seconds + elapsed > self.job.timeout:
-                raise OverLimit(
+                raise Stopped(
                     f"the page ran past its limit of {self.job.timeout:g} s "
                     "(`timeout:` in its front matter raises it)"
                 )
@@ -87,13 +85,22 @@ class Attempt:
                 looks += 1
                 # Finding the children means reading every process, so it is done less often.
                 if process.megabytes(with_children=looks % 20 == 0) > self.job.memory:
-                    raise OverLimit(
+                    raise Stopped(
                         f"the page used more than its limit of {self.job.memory:g} MB of memory "
                         "(`memory:` in its front matter raises it)"
                     )
+                if looks % 5 == 0:
+                    check()
+
+    def _take_report(self, message: dict[str, Any]) -> None:
+        libraries = self.reads.libraries
+        if more := message["reads"]["libraries"]:
+            libraries = libraries | more
+        self.reads = Reads(**message["reads"] | {"libraries": libraries})
+        self.figures = message.get("figures", {})
 
 
-def _tail(path: Path) -> str:
+def _tail(path: Path, start: int) -> str:
     with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _STDERR_SHOWN))
+        file.seek(max(start, os.path.getsize(path) - _STDERR_SHOWN))
         return file.read(_STDERR_SHOWN).decode(errors="replace")

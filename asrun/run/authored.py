@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterable
 
 from asrun.run.world import signature, walk
 
@@ -20,12 +21,17 @@ def now() -> int:
     return time.time_ns() - _CLOCK_TICK_NS
 
 
-def signatures(root: str, site_dir: str) -> dict[str, list[int | str]]:
+def signatures(root: str, site_dir: str, more: Iterable[str] = ()) -> dict[str, list[int | str]]:
     own_output = {os.fstat(stream).st_ino for stream in (1, 2)}
     paths = walk(root, skip=lambda path: path == site_dir or is_incidental(path))
-    found = ((path, signature(path)) for path in paths)
+    found = ((path, signature(path)) for path in (*paths, *more))
     return {path: marks for path, marks in found if marks and marks[2] not in own_output}
 
 
-def changed_since(began: int, root: str, site_dir: str) -> list[str]:
-    return [path for path, marks in signatures(root, site_dir).items() if int(marks[-1]) >= began]
+def changed_since(began: int, files: dict[str, list[int | str]]) -> list[str]:
+    """On Windows the last of a signature's times is that of creation, so both count."""
+    return [path for path, marks in files.items() if began <= max(map(int, marks[-2:])) <= _soon()]
+
+
+def _soon() -> int:
+    return time.time_ns() + _CLOCK_TICK_NS

@@ -11,6 +11,8 @@ from contextlib import suppress
 
 import psutil
 
+from asrun.run import marks
+
 
 def kill_tree(process: psutil.Process) -> None:
     """Ends a process, its descendants and what is left of its process group."""
@@ -29,14 +31,20 @@ def kill_group(process: psutil.Process) -> None:
         process.kill()
 
 
-def sweep(variable: str, scratch: str) -> None:
+def _is_marked(process: psutil.Process, mark: str) -> bool:
+    if sys.platform == "linux" and process.rlimit(marks.UNUSED_LIMIT)[0] == marks.number(mark):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return process.environ().get(marks.VARIABLE) == mark
+
+
+def sweep(scratch: str) -> None:
     """Kills the processes that inherited this build's mark, even if they left their group."""
     born = psutil.Process().create_time()
     for _ in range(10):  # One may start another while we look.
         marked = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if process.create_time() > born - 2 and process.environ().get(variable) == scratch:
+                if process.create_time() > born - 2 and _is_marked(process, scratch):
                     marked.append(process)
         if not marked:
             break
@@ -48,4 +56,4 @@ def sweep(variable: str, scratch: str) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdin.buffer.read()
-    sweep(*sys.argv[1:])
+    sweep(sys.argv[1])

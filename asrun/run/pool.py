@@ -1,150 +1,88 @@
-"""Gives each job a fresh process: spawned, or forked from a template or a resting page."""
+"""Runs each job in a fresh process, and sees to it that none outlives the build."""
 
 import itertools
 import os
 import subprocess
 import sys
 import tempfile
-import threading
-from collections import defaultdict
-from dataclasses import dataclass
+from contextlib import suppress
+from pathlib import Path
 
-from asrun.model import Failure, Job, Reads, Result
-from asrun.run import preload
-from asrun.run.attempt import Attempt
+from asrun.model import Cancellation, Failure, Job, Reads, Result
+from asrun.run.attempt import Attempt, Stopped
+from asrun.run.journal import Journal
 from asrun.run.process import Ended, Process
-from asrun.run.world import GUARD_VARIABLE, World
+from asrun.run.starts import Start, Starts, setting
+from asrun.run.world import World
 
-_REST_AFTER_SECONDS = 0.5
-MOST_RESTING = 8
+REST_AFTER_SECONDS = 0.5
 _LARGE_FILE = 2**20
+_MOST_RESTARTS = 10  # Or a file that never stops changing would hold the page up for ever.
 
 
-def _setting(world: World) -> str:
-    """The interpreter and environment that a new process would get."""
-    return world.answer("python:") + world.answer("env:*")
-
-
-@dataclass(eq=False)
-class Start:
-    """An idle process to fork from, with what it has done so far."""
-
-    process: Process
-    done: Attempt
-    setting: str
-
-    def holds(self, world: World) -> bool:
-        """Whether a new process would get to this same state."""
-        reads = self.done.reads
-        return (
-            self.process.is_alive()
-            and self.setting == _setting(world)
-            and not (world.change(reads.answers) or world.change(reads.libraries))
-        )
+class _Outdated(Exception):
+    """A file that the page has read was saved meanwhile."""
 
 
 class Pool:
-    def __init__(self, world: World, can_fork: bool, keeps_resting: bool) -> None:
-        self._world = world
-        self._can_fork = can_fork
-        self._rest_after = _REST_AFTER_SECONDS if can_fork and keeps_resting else 0
-        self._templates: dict[tuple[str, ...], Start] = {}
-        self._loading: dict[tuple[str, ...], threading.Lock] = defaultdict(threading.Lock)
-        self._resting: list[Start] = []
-        self._lock = threading.Lock()
+    def __init__(self, world: World, *, can_fork: bool, serving: bool, records: bool) -> None:
+        self._world, self._serving = world, serving
+        self._keeps_resting = can_fork and serving
         self._numbers = itertools.count()
-        self._closed = False
         self._scratch = tempfile.mkdtemp(prefix="asrun-")
+        self._starts = Starts(world, self._scratch, can_fork, records)
         self._guard = subprocess.Popen(
-            [sys.executable, "-P", "-m", "asrun.run.guard", GUARD_VARIABLE, self._scratch],
+            [sys.executable, "-P", "-m", "asrun.run.guard", self._scratch],
             stdin=subprocess.PIPE,
             start_new_session=True,
         )
 
-    def run(self, job: Job) -> Result:
-        try:
-            process, attempt = self._begin(job)
-        except Ended:
-            reason = "Python crashed or hung while importing this page's packages"
-            return Result(failures=[Failure(0, reason)], reads=Reads(unseen=reason))
-        known = list(self._world.hashes.items())
-        large = {name: entry for name, entry in known if int(entry[1]) > _LARGE_FILE}
-        rest_after = self._rest_after if job.cache else 0
-        setting = _setting(self._world)
-        try:
-            while attempt.advance(process, self._name(), hashes=large, rest_after=rest_after):
-                resting, process = Start(process, attempt.copy(job), setting), process.fork()
-                self._keep(resting)
-        finally:
-            process.kill(with_children=bool(attempt.reads.unseen))
-        return attempt.result()
+    def run(self, job: Job, cancellation: Cancellation) -> Result:
+        for _ in range(_MOST_RESTARTS if self._serving else 0):
+            with suppress(_Outdated):
+                return self._run(job, cancellation, watched=True)
+        return self._run(job, cancellation, watched=False)
 
     def close(self) -> None:
         """Ends every process, whether idle or running."""
-        with self._lock:
-            self._closed = True
+        self._starts.close()
         self._guard.communicate()
-        for start in (*self._templates.values(), *self._resting):
-            start.process.kill()
 
-    def _begin(self, job: Job) -> tuple[Process, Attempt]:
-        packages = preload.packages_for((step.code for step in job.steps), self._world.root)
-        if not self._can_fork:
-            start = self._load(packages, job)
-            return start.process, start.done
-        with self._lock:
-            if start_ := self._resume(job):
-                return start_.process.fork(), start_.done.copy(job)
-            loading = self._loading[packages]
-        with loading:
-            template = self._templates.get(packages)
-            if not template or not template.holds(self._world):
-                if template:
-                    template.process.kill()
-                template = self._templates[packages] = self._load(packages, job)
-            return template.process.fork(), template.done.copy(job)
-
-    def _load(self, packages: tuple[str, ...], job: Job) -> Start:
-        setting = _setting(self._world)
-        environ = {**self._world.environ, GUARD_VARIABLE: self._scratch}
-        with self._lock:
-            if self._closed:
-                raise Ended
-            process = Process.spawn(self._world.root, environ, self._can_fork)
-        installed = {n: entry for n, entry in list(self._world.hashes.items()) if n[0] == "$"}
-        process.send("load", packages=packages, hashes=installed)
+    def _run(self, job: Job, cancellation: Cancellation, watched: bool) -> Result:
+        now = setting(self._world)
         try:
-            # Importing is not counted against the page, however short its own limit.
-            if not (message := process.receive(max(job.timeout, 120))):
-                raise Ended
-        except Ended:
-            process.kill()
-            raise
-        self._world.hashes.update(message["hashes"])
-        return Start(process, Attempt(job, reads=Reads(**message["reads"])), setting)
+            process, attempt = self._starts.begin(job)
+        except Ended as error:
+            reason = f"while importing this page's packages, {error}"
+            return Result(failures=[Failure(0, reason)], reads=Reads(unseen=reason))
+        scratch = os.path.join(self._scratch, str(next(self._numbers)))
+        files = [Path(f"{scratch}.{ending}") for ending in ("out", "err", "reads")]
+        journal, earlier = Journal(str(files[2])), attempt.reads.answers
 
-    def _resume(self, job: Job) -> Start | None:
-        """The resting process that has done the most of this job. The outdated ones end."""
-        best = None
-        for start in [start for start in self._resting if start.done.job.page == job.page]:
-            self._resting.remove(start)
-            done, old = len(start.done.outputs), start.done.job
-            same = job._replace(steps=job.steps[:done]) == old._replace(steps=old.steps[:done])
-            if same and start.holds(self._world):
-                self._resting.append(start)
-                best = start if not best or done > len(best.done.outputs) else best
-            else:
-                start.process.kill()
-        return best
+        def check() -> None:
+            if len(attempt.outputs) >= cancellation.step:
+                raise Stopped("a save has outdated this run")
+            if watched and (saved := journal.outdated(self._world, earlier)):
+                self._world.forget(saved)
+                raise _Outdated
 
-    def _keep(self, start: Start) -> None:
-        with self._lock:
-            self._resting.append(start)
-            if len(self._resting) > MOST_RESTING:
-                # The one that saves least goes; never the newest, which is still forking.
-                cheapest = min(self._resting[:-1], key=lambda start: start.done.seconds)
-                self._resting.remove(cheapest)
-                cheapest.process.kill()
+        rest_after = REST_AFTER_SECONDS if self._keeps_resting and job.cache else 0
+        try:
+            for file in files[:2]:
+                file.touch()
+            self._start(process, attempt, scratch, watched)
+            while attempt.advance(process, scratch, check, rest_after):
+                self._starts.keep(Start(process.leave_copy(), attempt.copy(job), now))
+        finally:
+            process.kill(with_children=bool(attempt.reads.unseen))
+            for file in files:
+                with suppress(OSError):  # On Windows a program may hold it; then the guard will.
+                    file.unlink()
+        return attempt.result()
 
-    def _name(self) -> str:
-        return os.path.join(self._scratch, str(next(self._numbers)))
+    def _start(self, process: Process, attempt: Attempt, scratch: str, watched: bool) -> None:
+        known = list(self._world.hashes.items())
+        large = {name: entry for name, entry in known if int(entry[1]) > _LARGE_FILE}
+        process.send(
+            "start", steps=attempt.job.steps, scratch=scratch, hashes=large, watched=watched
+        )

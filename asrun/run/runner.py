@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from asrun.model import Failure, Job, Result
+from asrun.model import Cancellation, Failure, Job, Result
 from asrun.run.interference import disturbed
-from asrun.run.progress import EVERY_SECONDS, Progress
+from asrun.run.progress import Progress
 from asrun.run.results import SavedResults
 from asrun.run.store import Store
 from asrun.run.world import World
@@ -19,6 +19,7 @@ from asrun.run.world import World
 if TYPE_CHECKING:
     from asrun.run.pool import Pool
 
+_LOOK_EVERY_SECONDS = 0.2
 _WORTH_RESTING_SECONDS = 1
 _ONE_THREAD = ("OPENBLAS", "OMP", "MKL", "NUMEXPR")
 
@@ -39,6 +40,9 @@ class Runner:
         self, world: World, store: Store, log: logging.Logger, *, can_fork: bool, serving: bool
     ) -> None:
         self._world, self._log = world, log
+        self._records = not store.is_on_disk  # Only `asrun check` and `accept` read records.
+        self.meanwhile: Callable[[], None] = lambda: None  # Called while waiting for a page.
+        self._cancellations: dict[str, Cancellation] = {}
         self._saved = SavedResults(world, store)
         self._can_fork, self._serving = can_fork, serving
         self._threads = ThreadPoolExecutor(cores(), "asrun")
@@ -63,9 +67,18 @@ class Runner:
     def result(self, job: Job) -> Result:
         self.submit(job)
         outcome = self._jobs[job.page][1]
-        while isinstance(outcome, Future) and wait([outcome], EVERY_SECONDS).not_done:
+        while isinstance(outcome, Future) and wait([outcome], _LOOK_EVERY_SECONDS).not_done:
             self._progress.tell()
+            self.meanwhile()
         return outcome.result() if isinstance(outcome, Future) else outcome
+
+    def unfinished(self) -> list[str]:
+        jobs = self._jobs.items()
+        return [page for page, (_, run) in jobs if isinstance(run, Future) and not run.done()]
+
+    def cancel(self, page: str, step: int) -> None:
+        """Stops the page's run once it has got to this step."""
+        self._cancellations[page].step = step
 
     def is_busy(self) -> bool:
         return self._progress.is_under_way()
@@ -126,19 +139,24 @@ class Runner:
     def _open_pool(self) -> "Pool":
         from asrun.run.pool import Pool  # A build that runs nothing need not import it.
 
-        self._pool = self._pool or Pool(self._world, self._can_fork, self._serving)
+        self._pool = self._pool or Pool(
+            self._world, can_fork=self._can_fork, serving=self._serving, records=self._records
+        )
         return self._pool
 
     def _start(self, job: Job, reason: str) -> Future[Result]:
         self._log.debug(f"asrun: running {job.page}: {reason}")
         self._ran.add(job.page)
         self._progress.add()
-        return self._threads.submit(self._run, self._open_pool(), job, self._progress)
+        cancellation = self._cancellations[job.page] = Cancellation()
+        return self._threads.submit(self._run, self._open_pool(), job, cancellation, self._progress)
 
-    def _run(self, pool: "Pool", job: Job, progress: Progress) -> Result:
+    def _run(
+        self, pool: "Pool", job: Job, cancellation: Cancellation, progress: Progress
+    ) -> Result:
         python = self._world.answer("python:")
         progress.start(job.page)
-        result = pool.run(job)
+        result = pool.run(job, cancellation)
         self._saved.save(job, result, python)
         progress.finish(job.page)
         return result
@@ -147,4 +165,4 @@ class Runner:
 def _run_all(pool: "Pool", jobs: list[Job]) -> None:
     with suppress(OSError):  # The server may stop meanwhile.
         for job in jobs:
-            pool.run(job)
+            pool.run(job, Cancellation())

@@ -1,22 +1,19 @@
 """Runs a page's steps, inside the page's own process."""
 
 import ast
-import linecache
 import os
 import reprlib
-import sys
 import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 from asrun.model import Failure, Step
+from asrun.run import as_script
 from asrun.run.world import PACKAGE_DIR
 
-PAGE_MODULE = "__page_"
 _thread_errors: list[BaseException] = []  # Python would only print them.
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 200
@@ -30,7 +27,6 @@ class FalseClaim(Exception):
 def run_step(number: int, step: Step) -> str | Failure:
     """A value's text, an empty string for any other step, or why the step failed."""
     filename = f"<step {number}>"
-    linecache.cache[filename] = (len(step.code), None, step.code.splitlines(True), filename)
     threading.excepthook = lambda hooked: _thread_errors.extend(filter(None, [hooked.exc_value]))
     try:
         with ExitStack() as scope:
@@ -40,7 +36,8 @@ def run_step(number: int, step: Step) -> str | Failure:
                 scope.enter_context(_columns(step.width))
             if step.kind == "program":
                 return _program(number, step)
-            text = _RUNNERS[step.kind](step.code, filename, _namespace(step.session))
+            namespace = as_script.namespace(step.session, filename, step.code)
+            text = _RUNNERS[step.kind](step.code, filename, namespace)
         if _thread_errors:
             raise _thread_errors.pop()
         return text or ""
@@ -48,24 +45,6 @@ def run_step(number: int, step: Step) -> str | Failure:
         return Failure(number, f"false claim: {step.code}", details=str(values))
     except BaseException as error:  # sys.exit() too: a page that stops early is not a success.
         return _failure(number, filename, error)
-
-
-def _namespace(session: str) -> dict[str, Any]:
-    # A real module, because dataclasses and pickle look their classes up in sys.modules.
-    name = f"{PAGE_MODULE}{session.replace('.', '·')}__"
-    if name not in sys.modules:
-        sys.modules[name] = ModuleType(name)
-        pickle_pages_by_value()
-    return vars(sys.modules[name])
-
-
-def pickle_pages_by_value() -> None:
-    """joblib's and Dask's workers cannot import a page, so they must be sent its functions."""
-    pages = [module for name, module in sys.modules.items() if name.startswith(PAGE_MODULE)]
-    for name, module in list(sys.modules.items()):
-        if name.endswith("cloudpickle") and hasattr(module, "register_pickle_by_value"):
-            for page in pages:
-                module.register_pickle_by_value(page)
 
 
 @contextmanager
@@ -93,7 +72,9 @@ def _program(number: int, step: Step) -> str | Failure:
 
 
 def _block(code: str, filename: str, namespace: dict[str, Any]) -> None:
-    exec(compile(code, filename, "exec"), namespace)
+    tree = ast.parse(code, filename)
+    as_script.open_main_guards(tree, filename, namespace["__name__"])
+    exec(compile(tree, filename, "exec"), namespace)
 
 
 def _console(code: str, filename: str, namespace: dict[str, Any]) -> None:

@@ -5,17 +5,19 @@ import sys
 import sysconfig
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
 from asrun.model import Reads
-from asrun.run import unseen
-from asrun.run.steps import PAGE_MODULE
+from asrun.run import suspects, unseen
+from asrun.run.as_script import PAGE_MODULE
+from asrun.run.journal import Journal
 from asrun.run.world import MISSING, PACKAGE_DIR, SITE_DIRS, World, signature, within
 
 _STDLIB = os.path.dirname(sysconfig.__file__).removesuffix(os.sep + "sysconfig")
 _BUILT_IN = ("lib-dynload", f"python{sys.version_info.major}{sys.version_info.minor}.zip")
 _FIXED = (_STDLIB, PACKAGE_DIR, *(entry for entry in sys.path if entry.endswith(_BUILT_IN)))
+_SMALL_FILE = 2**16
 _NO_STATE = ("/dev/null", "/dev/urandom", "/dev/random", "/dev/stdout", "/dev/stderr")
 
 
@@ -52,6 +54,9 @@ class Tracker:
         self.imports: set[str] = set()
         self.unseen = ""
         self.shares_state = False  # Holds a pipe or mapped memory, which forks would share.
+        self.is_in_page = False  # Until then only installed code has run.
+        self.journal: Journal | None = None
+        self._mentions: set[str] = set()
         self._modules: set[str] = set()
         self._local = threading.local()
 
@@ -71,31 +76,44 @@ class Tracker:
     def note(self, question: str) -> None:
         if question not in self.answers:
             self.answers[question] = self.world.ask(question)
+            if self.journal and question.startswith("file:"):
+                self.journal.add("read", question, self.answers[question])
+
+    def mention(self, *texts: object) -> None:
+        """Keeps text in which the page may name a file."""
+        for text in texts:
+            if isinstance(text, list | tuple):
+                self.mention(*text)
+            elif self.is_in_page and isinstance(text, str | bytes | os.PathLike):
+                self._mentions.add(os.fsdecode(text))
 
     def lose_sight(self, reason: str) -> None:
-        self.unseen = self.unseen or reason
+        if reason and not self.unseen:
+            self.unseen = reason
+            if self.journal:
+                self.journal.add("unseen")
 
     def read(self, kind: str, target: object) -> None:
         path = self._path(target)
         if not path:
             return
         if is_installed(path):
-            if kind == "file" and not path.endswith(".pyc"):
-                self._note_library(path)
+            # An installed file's times say only when it was installed.
+            self._note_library(path, "file" if kind == "stat" else kind)
         elif path in self.written and kind != "list":
             if kind == "file":
                 self.read_back.add(path)
         else:
-            if kind == "file":
-                self.signatures.setdefault(path, signature(path))
-                if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
-                    self.lose_sight(f"it reads {path}, which is not a regular file")
+            if kind == "file" and path not in self.signatures:
+                self._open(path)
             self.note(f"{kind}:{self.world.name(path)}")
 
     def write(self, target: object) -> None:
         path = self._path(target)
-        if path and "__pycache__" not in path:
-            self.written.setdefault(path, os.path.lexists(path))
+        if path and "__pycache__" not in path and path not in self.written:
+            self.written[path] = os.path.lexists(path)
+            if self.journal:
+                self.journal.add("write", f"file:{self.world.name(path)}")
 
     def report(self) -> Reads:
         """The record so far, with the files written as they stand now."""
@@ -104,6 +122,10 @@ class Tracker:
             for path, before in self.signatures.items():
                 if path not in self.written and signature(path) != before:
                     self.lose_sight(f"{self.world.name(path)} changed while it ran")
+            # A path to the project that is written down stays the same in a copy of it.
+            if any(self.world.real_root in text for text in self._mentions):
+                self.note("host:folder")
+            suspected = suspects.named_in(self._mentions, self.world) if self.unseen else []
             answers = dict(self.answers)
             for path, was_there in self.written.items():
                 name = self.world.name(path)
@@ -119,7 +141,16 @@ class Tracker:
             read_back=sorted(map(self.world.name, self.read_back)),
             packages=sorted(self.imports - sys.stdlib_module_names),
             unseen=self.unseen,
+            suspected=[self.world.name(path) for path in suspected if not is_installed(path)],
         )
+
+    def _open(self, path: str) -> None:
+        self.signatures[path] = marks = signature(path)
+        if marks and not (os.path.isfile(path) or os.path.isdir(path)):
+            self.lose_sight(f"it reads {path}, which is not a regular file")
+        elif marks and int(marks[1]) < _SMALL_FILE:  # Code or settings, perhaps.
+            with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+                self.mention(file.read())
 
     def _path(self, target: object) -> str:
         """The absolute path that a call names; empty if there is nothing to record."""
@@ -131,20 +162,25 @@ class Tracker:
             # What ".." leads to depends on any link before it, and on where the project is.
             self.read("kind", given.partition("..")[0] or ".")
             path = os.path.realpath(given)
-            if not within(path, self.world.root):
-                self.note("host:folder")
-        if path in _NO_STATE:
+        if path in _NO_STATE or given.lower() == os.devnull:
             return ""
         if path.startswith(("/proc/", "/sys/", "/dev/")) and not path.startswith("/dev/shm/"):
             library, _ = caller(skip=(*sys.stdlib_module_names, "psutil"))
             if not unseen.is_trusted(library):
                 self.lose_sight(f"it reads {path}")
             return ""
+        # There is no telling whether a path outside the project was made from the project's own.
+        if self.is_in_page and not (within(path, self.world.root) or is_installed(path)):
+            self.note("host:folder")
         return path
 
-    def _note_library(self, path: str) -> None:
-        if any(within(path, folder) for folder in SITE_DIRS) and not within(path, PACKAGE_DIR):
-            question = f"file:{self.world.name(path)}"
+    def _note_library(self, path: str, kind: str = "file") -> None:
+        # What stands directly in those folders is part of "python:".
+        folder = path if kind in ("file", "list", "dists") else os.path.dirname(path)
+        if folder in SITE_DIRS or "__pycache__" in path or within(path, PACKAGE_DIR):
+            return
+        if any(within(path, folder) for folder in SITE_DIRS):
+            question = f"{kind}:{self.world.name(path)}"
             if question not in self.libraries:
                 self.libraries[question] = self.world.ask(question)
 

@@ -47,7 +47,10 @@ _COMPUTING = frozenset(
 # Packages that look at the machine only to size their thread pools.
 _TUNING = frozenset({"joblib", "threadpoolctl"})
 # Exceptions to the above, and the standard library's own native readers.
-_READERS = ("PIL._imagingft", "scipy.io._fast_matrix_market._fmm_core", "_dbm", "_gdbm", "_tkinter")
+_READERS = (
+    *("PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),
+    *("scipy.io._fast_matrix_market._fmm_core", "_dbm", "_gdbm", "_tkinter"),
+)
 # pandas and joblib load these whenever they are installed, without reading through them.
 _BYSTANDERS = ("pyarrow.lib", "pyarrow._compute", "psutil.", "numexpr.", "bottleneck.", "lz4.")
 BYSTANDING_PACKAGES = frozenset(name.partition(".")[0] for name in _BYSTANDERS)

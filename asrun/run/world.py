@@ -8,12 +8,11 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from asrun.model import digest
 
 MISSING = "missing"
-# Marks the processes of one build; see `guard`. It is no part of the world that pages see.
-GUARD_VARIABLE = "ASRUN_BUILD"
 SITE_DIRS = (*site.getsitepackages(), site.getusersitepackages())
 if sys.platform == "win32":  # There the list also holds the whole prefix.
     SITE_DIRS = tuple(folder for folder in SITE_DIRS if folder != sys.prefix)
@@ -78,6 +77,10 @@ class World:
     def refresh(self) -> None:
         self.answers = {}
 
+    def forget(self, questions: Iterable[str]) -> None:
+        for question in questions:
+            self.answers.pop(question, None)
+
     def use_environ(self, environ: Mapping[str, str]) -> None:
         if environ != self.environ:
             self.environ = environ
@@ -105,9 +108,9 @@ class World:
 
     def answer(self, question: str) -> str:
         answers = self.answers
-        if question not in answers:
-            answers[question] = self.ask(question)
-        return answers[question]
+        if (answer := answers.get(question)) is None:
+            answer = answers[question] = self.ask(question)
+        return answer
 
     def ask(self, question: str) -> str:
         """The answer as of now."""
@@ -163,7 +166,10 @@ class World:
 
     def _list(self, name: str) -> str:
         with os.scandir(self.path(name)) as entries:
-            return digest(sorted((entry.name, entry.is_dir()) for entry in entries))
+            found = [(e.name, e.is_dir(), e.is_file(), e.is_symlink()) for e in entries]
+        # An installed package gets this folder when it is first imported.
+        ignored = "__pycache__" if name[0] == "$" and name[1].isdigit() else ""
+        return digest(sorted(entry for entry in found if entry[0] != ignored))
 
     def _module(self, name: str) -> str:
         """Which files an import of folder/module could pick."""
@@ -190,9 +196,13 @@ class World:
         packages = []
         for folder in SITE_DIRS:
             with suppress(FileNotFoundError):
-                packages.append(sorted(set(os.listdir(folder)) - {"__pycache__"}))
+                names = sorted(set(os.listdir(folder)) - {"__pycache__"})
+                pointers = [Path(folder, name) for name in names if name.endswith(".pth")]
+                packages += [*names, *(path.read_text("utf-8", "replace") for path in pointers)]
         native = sorted(item for item in self.environ.items() if item[0].startswith(_C_VARIABLES))
-        return digest(sys.version, sys.platform, packages, native)
+        installed = "\n".join(packages).replace(self.real_root, "")
+        zone = self.ask("file:/etc/localtime")
+        return digest(sys.version, sys.platform, installed, native, zone)
 
 
 def _is_settled(signature: list[int | str]) -> bool:

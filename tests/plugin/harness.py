@@ -16,6 +16,9 @@ from pathlib import Path
 from textwrap import dedent
 
 import psutil
+import pytest
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, signals or links")
 
 CONFIG = """\
 site_name: Test
@@ -83,6 +86,7 @@ class Outcome:
 class Book:
     def __init__(self, root, tool="mkdocs"):
         self.root, self.tool = Path(root), tool
+        self.programs = Path(sys.executable).parent
         quiet = {"NO_MKDOCS_2_WARNING": "1", "DISABLE_MKDOCS_2_WARNING": "true"}
         self.env = {**os.environ, **quiet, "COLUMNS": "1000", "TEST_BOOK": str(root)}
 
@@ -99,7 +103,7 @@ class Book:
     def write(self, name, text):
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, "utf-8")
+        path.write_text(text, "utf-8", newline="")
         return path
 
     def page(self, name, text):
@@ -114,9 +118,14 @@ class Book:
 
     def start(self, *command, **options):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | options
-        program = str(Path(sys.executable).with_name(command[0]))
+        module = [] if command[0] == "python" else ["-P", "-m", command[0]]
         return subprocess.Popen(
-            [program, *command[1:]], cwd=self.root, env=self.env, text=True, **streams
+            [self.programs / "python", *module, *command[1:]],
+            cwd=self.root,
+            env=self.env,
+            encoding="utf-8",
+            errors="replace",
+            **streams,
         )
 
     def run(self, *command):

@@ -1,12 +1,14 @@
 """Every failure stops the build, says where, and leaves nothing behind."""
 
 import signal
+import sys
 
 import pytest
 
-from tests.plugin.harness import block, files_in, until
+from tests.plugin.harness import block, files_in, posix, section, until
 
 HEAD = "---\ntitle: T\n---\n\n# T\n\n"  # Six lines.
+ENDED = "the Python process crashed or exited"
 
 
 def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
@@ -33,8 +35,19 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
     threaded = "import threading\nt = threading.Thread(target=lambda: 1 / 0)\nt.start(); t.join()"
     book.page("thread", block(threaded))
     book.page("strings", block("from asrun import show; show.table(['ab', 'cd'], 'xy')"))
+    book.page("misspelt", HEAD + block("print(1)", 'reslt="text"'))
+    book.page("unrun", HEAD + '```python exce="on"\nprint(1)\n```')
+    book.page("key", "---\ncach: false\n---\n" + block("print(1)"))
+    offer = "from asrun import show; show.download({!r}, {!r})".format
+    book.page("files", block(offer("a.csv", "1")) * 2 + block(offer("A.csv", "2")))
+    (book.root / "docs/latin.md").write_bytes("# T\n\ncafé".encode("latin-1"))
     log = book.fail()
     for expected in [
+        "docs/misspelt.md:7: SuperFencesException: 'reslt=' is not an option of a fence; did you",
+        "docs/unrun.md:7: SuperFencesException: 'exce=' is not an option",
+        "docs/key.md:2: asrun has no `cach:`; did you mean `cache:`?",
+        "docs/files.md:10: the page already has another download named A.csv",
+        "docs/latin.md:3: this is not UTF-8 text",
         "docs/raw.md:8: `{claim} 1 > 2` is not run",
         "docs/unfenced.md:7: python3 exec=on is not run",
         "docs/author.md:1: it wrote the page docs/late.md too late",
@@ -72,9 +85,13 @@ def test_leaving_early_is_a_failure(forked_or_spawned):
     ways = {
         "exit": ("import sys; sys.exit(0)", "SystemExit"),
         "input": ("input()", "EOFError"),
-        "hard-exit": ("import os; os._exit(0)", "the Python process crashed or exited"),
-        "crash": ("import ctypes; ctypes.string_at(0)", "the Python process crashed or exited"),
+        "hard-exit": ("import os; os._exit(3)", f"{ENDED}: exit status 3"),
+        "crash": ("import faulthandler; faulthandler._sigsegv()", f"{ENDED}: signal SIGSEGV"),
+        "killed": ("import os; os.kill(os.getpid(), 9)", f"{ENDED}: signal SIGKILL"),
     }
+    if sys.platform == "win32":
+        del ways["killed"]
+        ways["crash"] = ways["crash"][0], f"{ENDED}: exit status"
     for name, (code, _) in ways.items():
         book.page(name, block("print('fine')") + block(code))
     log = book.fail()
@@ -84,9 +101,10 @@ def test_leaving_early_is_a_failure(forked_or_spawned):
 
 
 DAEMON = (
-    "import subprocess\n"
+    "import os, subprocess\n"
     "subprocess.Popen(['sleep', '600'])\n"
     "subprocess.run('setsid sleep 600 &', shell=True)\n"
+    "subprocess.run('setsid sleep 600 &', shell=True, env={'TEST_BOOK': os.environ['TEST_BOOK']})\n"
 )
 
 
@@ -140,3 +158,30 @@ def test_a_false_claim_gives_the_sentence_and_the_values(book):
 def test_asrun_without_markdown_exec_says_so(book):
     book.edit("mkdocs.yml", "markdown-exec, ", "")
     assert "asrun needs markdown-exec" in book.fail()
+
+
+LIMITED = "import os, resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))\n"
+
+
+@posix
+def test_output_that_does_not_reach_its_file_is_an_error(book):
+    """A limit on the size of files refuses writes just as a full disk does."""
+    book.page("python", block(LIMITED + "print('x' * 9999, end='')"))
+    book.page("hushed", block(LIMITED + "try: print('x' * 9999)\nexcept OSError: pass"))
+    book.page("c", block(LIMITED + "os.write(1, b'x' * 9999)"))
+    book.page("program", block(LIMITED + "os.system('seq 9999')"))
+    if sys.platform == "linux":
+        book.page("erased", block("print('lost'); open('/dev/stdout', 'w').write('kept')"))
+    log = book.fail()
+    for name in ("python", "hushed", "c", "program"):
+        assert f"docs/{name}.md:2: its output could not be kept" in log
+    assert "docs/erased.md:2: it erased its output" in log or sys.platform != "linux"
+
+
+def test_two_sections_with_one_id_or_unreadable_front_matter_fail_the_build(book):
+    book.page("a", section("One."))
+    book.page("b", section("Two."))
+    book.page("c", "---\n# draft\nsection: S-2\ntitle: Recall: why\n---\n# C")
+    log = book.fail()
+    assert "docs/b.md:2: the ID S-1 is also that of docs/a.md" in log
+    assert "docs/c.md:4: the front matter is not valid YAML" in log

@@ -114,6 +114,16 @@ READS = {
         add("in/a.txt", "12345"),
         "[5]",
     ),
+    "entry's target": (
+        "print([e.is_file() for e in os.scandir('links')])",
+        add("target.txt"),
+        "[True]",
+    ),
+    "sitecustomize": (
+        "import sitecustomize as s; print(s.X)",
+        add("lib/sitecustomize.py", "X=9"),
+        "9",
+    ),
     "link": ("print(open('link/a.txt').read())", relink, "other"),
     "resolve": ("print(Path('link').resolve().name)", relink, "other"),
     "getenv": ("print(os.getenv('WORD'))", set_variable, "new"),
@@ -136,7 +146,11 @@ def test_every_tracked_way_to_read(book, way):
     for name in ("in/a.txt", "in/sub/b.txt", "../outside.txt", "script.py"):
         book.write(name, "1")
     book.write("other/a.txt", "other")
+    book.write("lib/sitecustomize.py", "X = 1")
+    book.env["PYTHONPATH"] = str(book.root / "lib")
     (book.root / "link").symlink_to("in")
+    (book.root / "links").mkdir()
+    (book.root / "links/dangling").symlink_to("../target.txt")
     book.page("a", "# A\n\n" + block("import os\nfrom pathlib import Path\n" + code))
     book.build()
     assert book.text("a") != f"A {expected}"
@@ -162,6 +176,7 @@ UNSEEN = {
     "network": ("import socket; socket.create_server(('127.0.0.1', 0)); " + READ, "network"),
     "ctypes": ("import ctypes; ctypes.CDLL(None).getenv(b'X'); " + READ, "ctypes"),
     "native": ("import quickjs; " + READ, "compiled code"),
+    "profile": ("from PIL import ImageCms; " + READ, "PIL._imagingcms"),
     "proc": ("open('/proc/uptime').read(); " + READ, "/proc/uptime"),
 }
 
@@ -179,28 +194,102 @@ def test_reads_that_cannot_be_seen_make_the_page_run_again(book):
         assert book.text(name) == "A one"
 
 
-def test_upgrading_a_package_runs_the_page(book, tmp_path):
-    # An environment of its own, which borrows ours for everything but the one package.
+@pytest.fixture
+def packages(book, tmp_path):
+    """The book's own environment, which borrows ours for all that a test does not put in it."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
-    packages = next((tmp_path / "env").glob("lib/*/site-packages"))
-    (packages / "ours.pth").write_text(
-        f"import site; site.addsitedir({site.getsitepackages()[0]!r})"
+    folder = next((tmp_path / "env").rglob("site-packages"))
+    (folder / "ours.pth").write_text(
+        f"import site; site.addsitedir({site.getsitepackages()[-1]!r})"
     )
+    book.programs = next((tmp_path / "env").rglob("activate")).parent
+    book.env.pop("PYTHONDONTWRITEBYTECODE", None)
+    return folder
+
+
+def test_upgrading_a_package_runs_the_page(book, packages):
     (packages / "gadget-1.0.dist-info").mkdir()
     (packages / "gadget.py").write_text("ANSWER = 'one'")
     book.page("a", block("import gadget\nprint(gadget.ANSWER)"))
-
-    def build():
-        command = [tmp_path / "env/bin/python", "-m", "mkdocs", "build", "-v"]
-        return subprocess.run(command, cwd=book.root, env=book.env, capture_output=True).stderr
-
-    build()
-    assert b"0 run, 1 reused" in build()
+    book.build()
+    assert book.ran() == {}  # Although the first build wrote the package's .pyc.
     (packages / "gadget-1.0.dist-info").rename(packages / "gadget-2.0.dist-info")
-    assert b"installed packages changed" in build()
+    assert "installed packages changed" in book.ran()["a"]
     (packages / "gadget.py").write_text("ANSWER = 'patched in place'")
-    assert b"gadget.py changed" in build()
+    assert "gadget.py changed" in book.ran()["a"]
     assert book.text("a").endswith("patched in place")
+
+
+def test_an_editable_install_that_is_pointed_elsewhere(book, packages):
+    book.page("a", block("import mine\nprint(mine.WORD)"))
+    for word in ("one", "two"):
+        (packages / "mine.pth").write_text(
+            str(book.write(f"../{word}/mine.py", f"WORD = {word!r}").parent)
+        )
+        book.build()
+        assert book.text("a").endswith(word)
+
+
+def test_a_file_added_to_an_installed_package(book, packages):
+    (packages / "mine/data").mkdir(parents=True)
+    (packages / "mine/__init__.py").touch()
+    ways = {
+        "list": "len(list((files('mine') / 'data').iterdir()))",
+        "exists": "int((files('mine') / 'data/x.csv').is_file())",
+        "module": "int(find_spec('mine.extra') is not None)",
+    }
+    imports = "from importlib.resources import files\nfrom importlib.util import find_spec\n"
+    for name, code in ways.items():
+        book.page(name, "# T\n\n" + block(f"{imports}print({code})"))
+    book.build()
+    assert book.ran() == {}
+    (packages / "mine/data/x.csv").touch()
+    (packages / "mine/extra.py").touch()
+    book.build()
+    assert {book.text(name) for name in ways} == {"T 1"}
+
+
+def test_a_copied_project_reads_what_the_copy_leads_to(tmp_path):
+    book = Book(tmp_path / "one/book").begin()
+    book.write("../data/x.txt", "old")
+    book.write("../data/shared.py", "print('old')")
+    book.write("x.txt", "old")
+    book.write("helper.py", "from pathlib import Path\nDATA = Path(__file__).parents[1] / 'data'")
+    book.write("where.txt", str(book.root / "x.txt"))
+    ways = {
+        "abspath": "import os; print(open(os.path.abspath('../data/x.txt')).read())",
+        "file": "from helper import DATA; print((DATA / 'x.txt').read_text())",
+        "import": "import helper, sys; sys.path += [str(helper.DATA)]; import shared",
+        "written-down": "print(open(open('where.txt').read()).read())",
+    }
+    for name, code in ways.items():
+        book.page(name, "# T\n\n" + block(code))
+    book.build()
+    shutil.copytree(tmp_path / "one", tmp_path / "two")
+    copy = Book(tmp_path / "two/book")
+    copy.write("../data/x.txt", "new")
+    copy.write("../data/shared.py", "print('new')")
+    book.write("x.txt", "new")
+    copy.build()
+    assert {name: copy.text(name) for name in ways} == dict.fromkeys(ways, "T new")
+
+
+@pytest.mark.parametrize("hook", ["", "def on_page_markdown(markdown, **_): return markdown"])
+def test_the_first_build_has_the_files_that_later_pages_write(book, hook):
+    book.write("hook.py", hook)
+    book.configure(more="hooks: [hook.py]")
+    book.page("a", "![](p.svg) ![](<sub/a b.svg>)")
+    book.page("b", block("open('docs/p.svg', 'w').write('<svg/>')"))
+    draw = "import os; os.makedirs('docs/sub', exist_ok=True); open('docs/sub/a b.svg', 'w')"
+    book.page(
+        "c", block(f"import subprocess, sys; subprocess.run([sys.executable, '-c', {draw!r}])")
+    )
+    book.build()
+    first = files_in(book.root / "site")
+    assert {"p.svg", "sub/a b.svg"} < first.keys()
+    assert 'src="../p.svg"' in book.html("a")
+    book.build()
+    assert files_in(book.root / "site") == first
 
 
 def test_a_deleted_output_is_written_and_published_again(book):

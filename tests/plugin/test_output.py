@@ -1,13 +1,15 @@
 """What code prints and shows reaches the page whole, in order, and as text."""
 
 import json
+import posixpath
 import re
 import shutil
+import textwrap
 
 from bs4 import BeautifulSoup
 
 from asrun import mermaid
-from tests.plugin.harness import article, block, files_in
+from tests.plugin.harness import article, block, files_in, section
 
 NASTY = """<b>x</b> | *y* `z` "q" 'r' [s](t) &lt; $5 $6 {python} #x; \\ </script>\nend"""
 
@@ -240,3 +242,48 @@ def test_a_pages_functions_reach_other_processes(book):
     book.page("a", block(code))
     assert "docs/a.md:7: UserWarning: mind this" in book.build().log
     assert book.text("a").endswith("[0, 1, 4] True")
+
+
+def test_an_included_script_gives_what_it_gives_alone(book):
+    script = '\ufeffrows = """a\tb\n\tc""".splitlines()\n'
+    script += 'if rows:\n\tprint([row.split("\t") for row in rows])\n'
+    book.write("script.py", script)
+    fence = block('--8<-- "script.py"', 'result="text"')
+    book.page("a", "# T\n\n" + fence + "!!! note\n\n" + textwrap.indent(fence, "    "))
+    book.build()
+    assert book.text("a") == "T [['a', 'b'], ['', 'c']] Note [['a', 'b'], ['', 'c']]"
+
+
+def test_materials_previews(book):
+    book.edit(
+        "mkdocs.yml",
+        "- admonition",
+        "- material.extensions.preview: {targets: {include: [index.md]}}",
+    )
+    book.page("a", "[home](index.md)\n\n" + block("print('**printed**')"))
+    book.build()
+    assert soup(book, "a").select_one("a[data-preview]").text == "home"
+    assert soup(book, "a").strong.text == "printed"
+
+
+def test_links_and_downloads_in_a_blogs_excerpts(book):
+    book.configure(plugins=", blog")
+    book.page("target", section(""))
+    for name in ("one", "two"):
+        code = block(f"from asrun import show; show.download('x.txt', {name!r})")
+        post = f"# {name}\n\n[go](section:S-1)\n\n{code}<!-- more -->\n\nRest."
+        book.page(f"blog/posts/{name}", f"---\ndate: 2020-01-01\n---\n{post}")
+    book.build()
+    for view in ("blog", "blog/archive/2020"):
+        page = BeautifulSoup(book.html(view), "html.parser")
+        links = {posixpath.normpath(f"{view}/{a['href']}") for a in page.find_all("a", string="go")}
+        assert links == {"target"}
+        files = [book.read(f"site/{view}/{a['href']}") for a in page.select("a[download]")]
+        assert sorted(files) == ["one", "two"]
+
+
+def test_the_log_holds_nothing_of_mermaid2s_internals(book):
+    book.configure(plugins=", {mermaid2: {javascript: vendor/mermaid.min.js}}")
+    book.page("a", "```mermaid\nflowchart TD\n  a --> b\n```")
+    assert "MERMAID2" not in book.build().log
+    assert "mermaid.min.js" in book.html("a")

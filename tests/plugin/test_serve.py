@@ -1,10 +1,14 @@
 """`mkdocs serve` follows whatever pages read, and lives through their failures."""
 
+import sqlite3
 import time
+from contextlib import closing
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import pytest
 
-from tests.plugin.harness import I18N, block, until
+from tests.plugin.harness import I18N, block, posix, until
 
 
 def test_it_watches_what_pages_read(either_book):
@@ -67,9 +71,11 @@ def test_it_recovers_from_a_broken_configuration(book):
     with book.serving() as server:
         book.write("mkdocs.yml", "site_name: [")
         until(lambda: "error happened during the rebuild" in server.log)
+        assert b"error parsing the configuration file" in server.get("a/")
         book.configure()
         book.page("a", "two")
         server.shows("a", "two")
+        assert b"asrun-error" not in server.get("a/")
 
 
 def test_a_page_that_writes_does_not_loop(book):
@@ -138,7 +144,7 @@ def test_a_save_during_a_run_with_unseen_reads_is_not_lost(book):
     code = "import os, time; os.system('cat data.csv; date +%N > stamp'); time.sleep(1)"
     book.page("a", block(code))
     with book.serving() as server:
-        until(lambda: "Reloading browsers" in server.log)  # Its one look at `stamp`.
+        until(lambda: server.log.count("Reloading browsers") == 2)  # Its looks at `stamp`.
         stamp = book.read("stamp")
         book.write("data.csv", "two")
         until(lambda: book.read("stamp") != stamp)
@@ -148,3 +154,75 @@ def test_a_save_during_a_run_with_unseen_reads_is_not_lost(book):
         book.write("serve.log", "A log is no reason to build.")
         time.sleep(2.5)
         assert server.builds == builds
+
+
+@posix
+def test_the_last_of_many_saves_during_runs_is_served(book, tmp_path):
+    book.write("data.csv", "v0")
+    runs = tmp_path / ".runs"
+    book.page("a", block(f"cat data.csv; echo >> {runs}; sleep 0.5 # first", language="sh"))
+    with book.serving() as server:
+        count = len(runs.read_text())
+        book.edit("docs/a.md", "first", "second")
+        for number in range(1, 6):
+            until(lambda number=number: len(runs.read_text()) >= count + number)
+            book.write("data.csv", f"v{number}")
+        server.shows("a", "v5")
+
+
+@posix
+def test_it_watches_a_database_or_a_programs_input_outside_the_project(book):
+    def save(number):
+        book.write("../elsewhere/x.txt", f"text {number}")
+        with closing(sqlite3.connect(book.root / "../x.db")) as database:
+            database.execute(f"pragma user_version = {number}")
+
+    save(1)
+    query = "import pathlib, sqlite3; db = sqlite3.connect(pathlib.Path.cwd().parent / 'x.db')"
+    book.page("a", block(f"{query}\nprint('row', *db.execute('pragma user_version').fetchone())"))
+    with book.serving() as server:
+        save(2)
+        server.shows("a", "row 2")
+        book.page("a", block("cat ../elsewhere/x.txt", language="sh"))
+        server.shows("a", "text 2")
+        book.write("../elsewhere/x.txt", "text 3")
+        server.shows("a", "text 3")
+
+
+@pytest.mark.parametrize("where", ["docs/a.md", "part.py", "helper.py"])
+def test_a_save_cancels_the_run_that_it_outdates(book, where):
+    loop = "import time\nwhile 'spin' == 'rest':\n    open('.spinning', 'w'); time.sleep(0.01)\n"
+    book.write("part.py", loop), book.write("helper.py", loop)
+    code = f'{loop}--8<-- "part.py"\nimport helper\nprint("done")'
+    book.page("a", "---\ntimeout: 600\n---\n" + block(code))
+    with book.serving() as server:
+        book.edit(where, "'rest'", "'spin'")
+        until((book.root / ".spinning").exists)
+        book.edit(where, "== 'spin'", "== 'mended'")
+        assert server.shows("a", "done").endswith("done")
+        assert "ERROR" not in server.log
+
+
+def test_a_prose_edit_cancels_nothing(book):
+    book.page("a", "Before.\n\n" + block("x = 1"))
+    with book.serving("-v") as server:
+        book.edit("docs/a.md", "x = 1", "import time; open('.runs', 'w'); time.sleep(2)")
+        until((book.root / ".runs").exists)
+        book.edit("docs/a.md", "Before", "After")
+        server.shows("a", "After")
+        assert server.log.count("asrun: running") == 2
+
+
+def test_a_page_that_goes_or_cannot_be_read_says_so_and_comes_back(either_book):
+    book = either_book
+    page = book.page("a", "one")
+    with book.serving() as server:
+        page.unlink()
+        until(lambda: server.get("a/") is None)
+        with pytest.raises(HTTPError) as missing:
+            urlopen(server.url + "a/")
+        assert b"livereload(" in missing.value.read()
+        page.write_bytes("# T\n\ncafé".encode("latin-1"))
+        server.shows("a", "docs/a.md:3: this is not UTF-8 text")
+        book.page("a", "two")
+        assert "UTF-8" not in server.shows("a", "two")

@@ -70,11 +70,12 @@ def install(tracker: Tracker) -> None:
             tracker.lose_sight("it calls C code through ctypes")
 
     def out_of_sight(event: str) -> Callable[..., None]:
-        def spy(*_: object) -> None:
+        def spy(*args: object) -> None:
             # joblib runs a program to count the cores, and shutil copies attributes unread.
             counts_cores = caller(skip=tuple(sys.stdlib_module_names))[1] in _COUNTS_CORES
             if not counts_cores and caller()[1] != "_copyxattr":
                 tracker.lose_sight(unseen.EVENTS[event])
+                tracker.mention(*args)
 
         return spy
 

@@ -16,7 +16,9 @@ def install(tracker: Tracker) -> None:
     def variable(_: object, name: object) -> None:
         if isinstance(name, str | bytes):
             text = os.fsdecode(name)
-            tracker.note(f"env:{text.upper() if sys.platform == 'win32' else text}")
+            text = text.upper() if sys.platform == "win32" else text
+            tracker.note(f"env:{text}")
+            tracker.mention(tracker.world.environ.get(text))
 
     environ = type(os.environ)
     before(tracker, environ, "__getitem__", variable)

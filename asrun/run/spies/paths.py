@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from asrun.run.spies.wrapping import before
+from asrun.run.spies.wrapping import before, replace
 from asrun.run.tracker import Tracker, caller
 
 # Functions that call `stat` only to learn whether a path is there and what kind it is.
@@ -30,7 +30,7 @@ def install(tracker: Tracker) -> None:
     def statted(*args: Any, **kwargs: Any) -> None:
         module, function = caller()
         if module.startswith("pathlib") and function in ("stat", "lstat"):
-            frame = sys._getframe(2)
+            frame = sys._getframe(3)
             while frame.f_back and frame.f_code.co_name in ("stat", "lstat"):
                 frame = frame.f_back
             module, function = str(frame.f_globals.get("__name__")), frame.f_code.co_name
@@ -61,9 +61,7 @@ def install(tracker: Tracker) -> None:
             return _Entries(entries, tracker)
         return entries
 
-    if scandir in os.supports_fd:
-        os.supports_fd.add(spied_scandir)
-    os.scandir = spied_scandir
+    replace(os, "scandir", spied_scandir)
 
 
 def by_descriptor(tracker: Tracker) -> None:
