@@ -1,12 +1,16 @@
 """The `asrun` command. Exits with 0 if all is well, 1 on a problem, 2 on a usage error."""
 
 import argparse
+import io
 import os
+import signal
 import sys
 from datetime import date
 from pathlib import Path
 
 from asrun import __version__
+
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -31,7 +35,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _leave(number: int, _: object) -> None:
+    """Ends by an exception, which removes the temporary site on its way out."""
+    for ending in _ENDINGS:  # A second signal must not cut that short.
+        signal.signal(ending, lambda *_: None)
+    sys.exit(128 + number)
+
+
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe may not take the text that is quoted.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    for ending in _ENDINGS:
+        if signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(ending, _leave)
     parser = _parser()
     args = parser.parse_args()
     try:
@@ -56,7 +72,7 @@ def _run(parser: argparse.ArgumentParser, args: argparse.Namespace) -> int:
         with fresh_build(args.config_file) as built:
             if args.command == "check":
                 return check.check(built)
-            return accept.accept(built.book, args.sections, args.translations, date.today())
+            return accept.accept(built, args.sections, args.translations, date.today())
     except accept.UnknownSection as error:
         parser.error(str(error))
     except CannotBuild as error:

@@ -31,11 +31,22 @@ def new(folder: Path, today: date) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")
     # Its accepted results come from a run too.
-    accepted = subprocess.run(
-        [sys.executable, "-P", "-m", "asrun", "accept"], cwd=folder, capture_output=True, text=True
-    )
-    if accepted.returncode:
-        print(accepted.stdout + accepted.stderr, file=sys.stderr)
+    status, log = _accept(folder)
+    if status:
+        print(log, file=sys.stderr)
         return 1
     print(f"Wrote a book in {folder}. In that folder, run `mkdocs serve` or `asrun check`.")
     return 0
+
+
+def _accept(folder: Path) -> tuple[int, str]:
+    command = [sys.executable, "-P", "-m", "asrun", "accept"]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+    ) as process:
+        try:
+            log = process.communicate()[0]
+        finally:
+            process.terminate()  # `subprocess.run` would kill it, and leave its temporary site.
+            process.wait()
+    return process.returncode, log
