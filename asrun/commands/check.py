@@ -1,81 +1,98 @@
 """`asrun check`: every problem of a fresh build, in one report."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from asrun import mermaid
 from asrun.book import Book, Source
-from asrun.commands import links
+from asrun.commands import links, report
 from asrun.host.fresh import Built
+from asrun.markup.locate import Place
 from asrun.model import Problem
 from asrun.run.results import SavedResults
 from asrun.run.store import CACHE_FOLDER, Store
-from asrun.sections import accepted, identity, results, typed
+from asrun.sections import accepted, identity, numbers, results, typed
+from asrun.sections.accepted import Saved
 
-_MOST_CHANGES = 10
-_MOST_LINES = 24
+_UPGRADE = (
+    "note: some results were accepted in format 1, which sees less; `asrun accept` upgrades them"
+)
 
 
 def check(built: Built) -> int:
-    book = built.book
-    sections = identity.by_id(book.sources.values())
-    found = {*built.warnings, *book.problems(), *identity.problems(book.sources.values())}
-    found.update(_mermaid(book), _unrepeatable(book), _orphans(book, sections))
+    book, sections = built.book, identity.by_id(built.pages)
+    general = (*built.warnings, *book.problems(), *identity.problems(built.pages), *_mermaid(book))
+    found = {*report.first_few_by_file(general), *_unrepeatable(book), *_orphans(built)}
     found.update(links.problems(book.in_all_languages, built.site_dir, built.base_path))
+    has_format_1 = False
     for id_, pages in sections.items():
-        found.update(problem for page in pages for problem in typed.problems(page, sections))
-        found.update(_against_accepted(book, id_, pages))
-    for line in (*sorted(found), *_translations(book)):
+        try:
+            saved = accepted.load(built.root, id_)
+            found.update(_against_accepted(id_, pages, saved))
+        except accepted.Unreadable as error:
+            found.add(error.problem)
+            saved = {}
+        originals = [p for p in (*pages, *built.unbuilt_of(id_, pages)) if not p.is_translation]
+        for page in pages:
+            old = saved.get("pages", {}).get(page.language, {})
+            found.update(_typed(page, originals, old))
+            has_format_1 |= results.is_format_1(old)
+    for line in (*sorted(found), *_translations(built), *[_UPGRADE] * has_format_1):
         print(line)
     verdict = f"{len(found)} problem{'s' * (len(found) != 1)}"
-    print(f"asrun check: {verdict} in {len(book.sources)} pages, {len(sections)} sections")
+    print(f"asrun check: {verdict} in {len(built.pages)} pages, {len(sections)} sections")
     return 1 if found else 0
 
 
-def _against_accepted(book: Book, id_: str, pages: list[Source]) -> Iterator[Problem]:
-    try:
-        saved = accepted.load(book.world.root, id_)
-    except accepted.Unreadable as error:
-        yield error.problem
-        return
+def _against_accepted(id_: str, pages: list[Source], saved: Saved) -> Iterator[Problem]:
     advice = f"run `asrun accept {id_}`"
     for page in pages:
         if page.original != pages[0].original:  # A duplicate, which is reported as such.
             continue
         if (old := saved.get("pages", {}).get(page.language)) is None:
-            yield page.front_matter_problem("section", f"{id_} has no accepted results; {advice}")
+            yield identity.problem(page, "section", f"{id_} has no accepted results; {advice}")
             continue
-        if (version := page.meta.get("version")) != saved["version"] and identity.parse_version(
-            version
-        ):
+        version = page.meta.get("version")
+        if version != saved["version"] and identity.parse_version(version):
             message = f"{id_} was accepted as {saved['version']}, not {version}; {advice}"
-            yield page.front_matter_problem("version", message)
-        if page.is_cut_short():
-            continue
-        changes: dict[int | None, list[str]] = defaultdict(list)
-        for step, change in results.differences(old, page):
-            changes[step].append(_shortened(change))
-        message = f"{id_} differs from its accepted results (- old, + new); to accept, {advice}"
-        places = page.places
-        for step, found in changes.items():
-            place = places.prose(r"(?m)^section\s*:") if step is None else places.step(step)
-            more = [f"(and {len(found) - _MOST_CHANGES} more)"] * (len(found) > _MOST_CHANGES)
-            yield places.problem(place, message, "\n".join(found[:_MOST_CHANGES] + more))
+            yield identity.problem(page, "version", message)
+        if not page.is_cut_short():
+            message = f"{id_} differs from its accepted results (- old, + new); to accept, {advice}"
+            yield from _changes(page, old, message)
 
 
-def _shortened(change: str) -> str:
-    """Keeps the start of the old lines and of the new."""
-    lines = change.split("\n")
-    if len(lines) <= _MOST_LINES:
-        return change
-    kept = [[line for line in lines if line[0] == sign][: _MOST_LINES // 2] for sign in "-+"]
-    return "\n".join([*kept[0], *kept[1], f"({len(lines)} lines in all)"])
+def _changes(page: Source, old: results.Results, message: str) -> Iterator[Problem]:
+    changes = list(results.changes(old, results.run_of(page)))
+    for step, details in report.changes_by_step(changes).items():
+        if step is None:
+            yield identity.problem(page, "section", message)._replace(details=details)
+        else:
+            yield page.places.problem(page.places.step(step), message, details)
 
 
-def _orphans(book: Book, sections: dict[str, list[Source]]) -> Iterator[Problem]:
-    for id_ in set(accepted.section_ids(book.world.root)) - sections.keys():
+def _typed(page: Source, originals: list[Source], old: results.Results) -> list[Problem]:
+    declared = {value for source in (page, *originals) for value in typed.constants(source.meta)}
+    run = results.readable_text(results.record(results.run_of(page)))
+    shown = numbers.Shown([*run, *results.readable_text(old)])
+    found = typed.find(page.plan.prose, _texts(page), declared, shown)
+    bad = [Problem(page.file, *fault) for fault in typed.bad_constants(page.text, page.meta)]
+    return bad + report.first_few(
+        found, lambda at: page.places.problem(Place(at.file, at.line), at.message), "typed numbers"
+    )
+
+
+def _texts(page: Source) -> dict[str, str]:
+    """The page's own, then those of the files that it includes."""
+    names = [question.removeprefix("file:") for question in page.included]
+    paths = {name: Path(page.world.path(name)) for name in names}
+    included = {name: p.read_text("utf-8", "replace") for name, p in paths.items() if p.is_file()}
+    return {page.file: page.text} | included
+
+
+def _orphans(built: Built) -> Iterator[Problem]:
+    ids = {identity.section_id(page.meta) for page in (*built.pages, *built.unbuilt)}
+    for id_ in set(accepted.section_ids(built.root)) - ids:
         message = (
             f"no page has the ID {id_}; give it back, or delete this file if the section is gone"
         )
@@ -116,13 +133,13 @@ def _unrepeatable(book: Book) -> Iterator[Problem]:
                 yield source.places.problem(source.places.step(step), message)
 
 
-def _translations(book: Book) -> Iterator[str]:
+def _translations(built: Built) -> Iterator[str]:
     """Notices, not problems: readers are told, and editing prose needs no accept."""
     try:
-        saved = accepted.load(book.world.root, accepted.TRANSLATIONS)
+        saved = accepted.load(built.root, accepted.TRANSLATIONS)
     except accepted.Unreadable:  # The build has reported it.
         return
-    for translation, original in accepted.translations(book.sources.values()):
+    for translation, original in accepted.translations(built.pages):
         if accepted.is_outdated(saved, translation, original):
             yield (
                 f"{translation.file}:1: note: {original.file} has changed since this translation "

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from asrun.book import Source
+from asrun.commands import report
 from asrun.model import Problem
 
 
@@ -34,7 +35,8 @@ def problems(sources: Iterable[Source], site_dir: str, base_path: str) -> Iterat
     def anchors(file: Path) -> set[str]:
         return _Links(file.read_text("utf-8")).anchors
 
-    for source in sources:
+    def broken(source: Source) -> Iterator[tuple[str, str]]:
+        """What to look for in the page's text, and what to say."""
         for link in dict.fromkeys(_Links(source.content).links):
             scheme, host, path, _, anchor = map(unquote, urlsplit(link))
             if scheme or host or (path.startswith("/") and not path.startswith(base_path)):
@@ -43,11 +45,16 @@ def problems(sources: Iterable[Source], site_dir: str, base_path: str) -> Iterat
             target = Path(os.path.normpath(os.path.join(folder, path.removeprefix(base_path))))
             target = target if path else Path(source.written_to)
             target = target / "index.html" if target.is_dir() else target
+            about = f"broken link {unquote(link)}"
             if not (target.is_file() and target.is_relative_to(site_dir)):
-                yield _problem(source, link, path or link, "no such page or file")
+                yield path or link, f"{about}: no such page or file"
             elif target.suffix == ".html" and anchor not in anchors(target):
-                yield _problem(source, link, f"#{anchor}", f"the page has no anchor #{anchor}")
+                yield f"#{anchor}", f"{about}: the page has no anchor #{anchor}"
+
+    for source in sources:
+        yield from report.first_few(list(broken(source)), partial(_problem, source), "broken links")
 
 
-def _problem(source: Source, link: str, text: str, cause: str) -> Problem:
-    return source.problem_at(re.escape(text), f"broken link {unquote(link)}: {cause}")
+def _problem(source: Source, broken: tuple[str, str]) -> Problem:
+    text, message = broken
+    return source.problem_at(re.escape(text), message)

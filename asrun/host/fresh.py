@@ -5,17 +5,24 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
-from dataclasses import dataclass
+from contextlib import chdir, contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
 from urllib.parse import urlsplit
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
+from mkdocs.structure.files import InclusionLevel, get_files
+from mkdocs.utils import meta
 
-from asrun.book import Book
+from asrun.book import Book, Source
+from asrun.host import language
 from asrun.model import Problem
 from asrun.plugin import AsrunPlugin
+from asrun.sections.identity import section_id
+from asrun.sections.languages import Languages
 
 
 class CannotBuild(Exception):
@@ -28,6 +35,22 @@ class Built:
     site_dir: str
     base_path: str
     warnings: list[Problem]  # From MkDocs and the other plugins.
+    languages: Languages
+    pages: list[Source]
+    unbuilt: list[Source]  # Drafts, excluded pages, and those of languages left out of this build.
+
+    @property
+    def root(self) -> str:
+        return self.book.world.root
+
+    def unbuilt_of(self, id_: str, pages: list[Source]) -> list[Source]:
+        """The rest of a section. One with no ID may inherit it, or have broken front matter."""
+        return [
+            page
+            for page in self.unbuilt
+            if section_id(page.meta) == id_
+            or (page.original == pages[0].original and not section_id(page.meta))
+        ]
 
 
 class _Listener(logging.Handler):
@@ -58,6 +81,7 @@ def fresh_build(config_file: str) -> Iterator[Built]:
             if not isinstance(plugin := config.plugins.get("asrun"), AsrunPlugin):
                 raise CannotBuild(f"{name} does not list asrun under `plugins`")
             plugin.checking = True
+            languages = _languages(config)
             config.plugins.on_startup(command="build", dirty=False)
             try:
                 build(config)
@@ -69,4 +93,45 @@ def fresh_build(config_file: str) -> Iterator[Built]:
         except UnicodeDecodeError as error:  # MkDocs has logged which file.
             raise CannotBuild("\n".join(map(str, listener.warnings)) or str(error)) from None
         base_path = urlsplit(config.site_url or "/").path.rstrip("/") + "/"
-        yield Built(book, site_dir, base_path, listener.warnings)
+        pages = _pages(book, config, languages)
+        yield Built(book, site_dir, base_path, listener.warnings, languages, *pages)
+
+
+def _languages(config: MkDocsConfig) -> Languages:
+    i18n: Any = config.plugins.get("i18n")
+    if not i18n:
+        return Languages(language.of_site(config))
+    default = i18n.default_language
+    if i18n.config.build_only_locale:  # It has been made the default, in place of the real one.
+        default = _default_as_written(config.config_file_path) or default
+    return Languages(default, i18n.all_languages, i18n.config.docs_structure == "folder")
+
+
+def _default_as_written(config_file: str) -> str | None:
+    written = MkDocsConfig(config_file)
+    with open(config_file, "rb") as file:
+        written.load_file(file)
+    plugins = written["plugins"]
+    entries = plugins if isinstance(plugins, list) else [plugins]
+    i18n = next(entry["i18n"] for entry in entries if isinstance(entry, dict) and "i18n" in entry)
+    return next((entry["locale"] for entry in i18n["languages"] if entry.get("default")), None)
+
+
+def _pages(
+    book: Book, config: MkDocsConfig, languages: Languages
+) -> tuple[list[Source], list[Source]]:
+    """Those built and the others, each in the language that it has in a build of the whole site."""
+    built, unbuilt = dict(book.sources), []
+    for file in get_files(config).documentation_pages(inclusion=InclusionLevel.all):
+        name = book.world.name(os.path.join(config.docs_dir, file.src_path))
+        original, locale = languages.split(file.src_uri)
+        is_translation = locale != languages.default
+        if name not in built:
+            text = ""
+            with suppress(OSError, ValueError):
+                text = file.content_string
+            read = text, *meta.get_data(text)
+            unbuilt.append(Source(name, original, locale, is_translation, *read, book.world))
+        elif languages.listed:
+            built[name] = replace(built[name], language=locale, is_translation=is_translation)
+    return list(built.values()), unbuilt

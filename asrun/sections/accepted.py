@@ -9,9 +9,10 @@ from asrun.book import Source
 from asrun.model import Problem
 from asrun.run.store import write_atomically
 
-FORMAT = 1
+FORMAT = 2
 FOLDER = "tests/results"
 TRANSLATIONS = "translations"
+_TRANSLATIONS_FORMAT = 1
 
 Saved = dict[str, Any]
 
@@ -40,21 +41,37 @@ def load(root: str, name: str) -> Saved:
     except ValueError as error:
         message = f"not valid JSON ({error}); restore it from version control"
         raise Unreadable(Problem(file, getattr(error, "lineno", 1), message)) from None
-    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-        raise Unreadable(Problem(file, 1, f"not in format {FORMAT}; a newer asrun may read it"))
+    if not isinstance(saved, dict) or saved.get("format") not in range(1, _format_of(name) + 1):
+        raise Unreadable(Problem(file, 1, "not in a known format; a newer asrun may read it"))
     pages = saved.get("pages")
     if not isinstance(pages, dict) or not all(isinstance(page, dict) for page in pages.values()):
         raise Unreadable(Problem(file, 1, "it has no `pages`; restore it from version control"))
-    if name != TRANSLATIONS and not isinstance(saved.get("version"), str):
+    if name == TRANSLATIONS:
+        return saved
+    if not isinstance(saved.get("version"), str):
         raise Unreadable(Problem(file, 1, "it has no `version`; restore it from version control"))
+    if saved["format"] == 1:  # Languages are upgraded as they are built, so each says it.
+        saved["pages"] = {language: {"format": 1} | page for language, page in pages.items()}
     return saved
 
 
 def save(root: str, name: str, content: Saved) -> None:
     path = Path(root, file_of(name))
     path.parent.mkdir(parents=True, exist_ok=True)
-    text = json.dumps({"format": FORMAT} | content, indent=1, ensure_ascii=False)
-    write_atomically(path, text + "\n")
+    text = json.dumps({"format": _format_of(name)} | content, indent=1, ensure_ascii=False)
+    rewrite(path, text + "\n")
+
+
+def rewrite(path: Path, text: str) -> None:
+    """Keeps the file's mode and links."""
+    if path.exists() and path.stat().st_nlink > 1:  # Replacing it would part it from its twins.
+        path.write_bytes(text.encode())
+    else:
+        write_atomically(path.resolve(), text)
+
+
+def _format_of(name: str) -> int:
+    return _TRANSLATIONS_FORMAT if name == TRANSLATIONS else FORMAT
 
 
 def translations(sources: Iterable[Source]) -> Iterator[tuple[Source, Source]]:

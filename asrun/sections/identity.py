@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from typing import Any
 
-import yaml
-
 from asrun.book import Source
 from asrun.model import Problem
+from asrun.sections import front_matter
 
 ID = re.compile(r"[A-Za-z][A-Za-z0-9]*-[0-9]+(?:\.[0-9]+)*")
 VERSION = re.compile(r"v([0-9]{4})\.([0-9]{2})\.([0-9]{2})(?:\.([1-9][0-9]*))?")
@@ -36,44 +35,47 @@ def next_version(last: str | None, today: date) -> str:
     return f"v{day:%Y.%m.%d}" + (f".{count + 1}" if count else "")
 
 
-def with_version(text: str, version: str) -> str:
-    """A page's text with only the value of its front matter's `version:` changed."""
-    pattern = r"""(?ms)\A(.*?^["']?version["']?[ \t]*:[ \t]*["']?)v[0-9.]+"""
-    return re.sub(pattern, rf"\g<1>{version}", text, count=1)
-
-
 def by_id(sources: Iterable[Source]) -> dict[str, list[Source]]:
     """Each section's pages, the original first."""
     sections: dict[str, list[Source]] = {}
-    for source in sorted(sources, key=lambda source: (source.is_translation, source.file)):
+    for source in _originals_first(sources):
         if id_ := section_id(source.meta):
             sections.setdefault(id_, []).append(source)
     return sections
 
 
-def problems(sources: Iterable[Source]) -> Iterator[Problem]:
+def build_problems(sources: Iterable[Source]) -> Iterator[Problem]:
+    """What fails any build. A site may use `section:` and `version:` for ends of its own."""
     first_with_id: dict[str, Source] = {}
+    for source in _originals_first(sources):
+        yield from (Problem(source.file, *fault) for fault in front_matter.faults(source.text))
+        if id_ := section_id(source.meta):
+            # Two IDs that differ only in case would share a file on some systems.
+            first = first_with_id.setdefault(id_.lower(), source)
+            if first.original != source.original:
+                yield problem(source, "section", f"the ID {id_} is also that of {first.file}")
+
+
+def problems(sources: Iterable[Source]) -> Iterator[Problem]:
+    """Those of a build, and whatever else keeps a page from being a versioned section."""
+    sources = _originals_first(sources)
+    yield from build_problems(sources)
     originals: dict[str, Source] = {}
-    for source in sorted(sources, key=lambda source: (source.is_translation, source.file)):
-        yield from _unreadable_front_matter(source)
+    for source in sources:
         original = originals.setdefault(source.original, source)
-        # Two IDs that differ only in case would share a file on some systems.
-        first = first_with_id.setdefault(section_id(source.meta).lower(), source)
-        for key, message in _faults(source, original, first):
-            yield source.front_matter_problem(key, message)
+        yield from (problem(source, *fault) for fault in _faults(source, original))
 
 
-def _unreadable_front_matter(source: Source) -> Iterator[Problem]:
-    """MkDocs takes front matter that is not valid YAML for prose, and says nothing."""
-    if not source.meta and (block := re.match(r"(?s)---[ \t]*\n(\w+ ?:.*?)\n---", source.text)):
-        try:
-            yaml.safe_load(block[1])
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 2 if error.problem_mark else 1
-            yield Problem(source.file, line, f"the front matter is not valid YAML: {error.problem}")
+def problem(source: Source, key: str, message: str) -> Problem:
+    """At a key of the page's front matter."""
+    return Problem(source.file, front_matter.line_of(source.text, key), message)
 
 
-def _faults(source: Source, original: Source, first: Source) -> Iterator[tuple[str, str]]:
+def _originals_first(sources: Iterable[Source]) -> list[Source]:
+    return sorted(sources, key=lambda source: (source.is_translation, source.file))
+
+
+def _faults(source: Source, original: Source) -> Iterator[tuple[str, str]]:
     keys = ("section", "version")
     if not any(key in page.meta for key in keys for page in (source, original)):
         return
@@ -82,8 +84,6 @@ def _faults(source: Source, original: Source, first: Source) -> Iterator[tuple[s
         yield "version", "the front matter has no `section:` ID"
     elif not section_id(source.meta):
         yield "section", f"the ID {id_!r} is not of the form P7-4.1"
-    elif first.original != source.original:
-        yield "section", f"the ID {id_} is also that of {first.file}"
     elif id_ != original.meta.get("section"):
         yield "section", f"the ID {id_} is not that of its original, {original.file}"
     if version is None:

@@ -1,58 +1,111 @@
-"""Finds results typed into a section: decimals and percentages, in any script's digits."""
+"""Finds results typed into a section: in its prose by their form, in its code spans by value."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from html.parser import HTMLParser
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
+from typing import Any, NamedTuple
 
-from asrun.book import Source
-from asrun.model import Problem
+from asrun.sections import front_matter, names, numbers, prose
 
-_EXEMPT_TAGS = ("a", "code", "kbd", "pre", "script", "style")
 _RESULT = re.compile(
-    r"""
-      \d+(?:[.,٫．]\d+)?\s?(?:[%٪％]|per\s?cent\b|درصد)
-    | (?:[%٪]|百分之)\d+(?:[.,٫．]\d+)?
-    | (?<![\d.])\d+[.٫．]\d+(?!\.?\d)      # Not 3.11.7, which is a version.
-    | (?<![\w.)\]])\.\d+
+    rf"""
+      (?<![\w.])\d+(?:\.\d+)?[eE][-+]?\d{{1,3}}(?![A-Za-z0-9])
+    | (?<![A-Za-z0-9.])\d+(?:\.\d+)?(?:[eE]-\d{{1,3}}(?![A-Za-z0-9])|[ ]?×[ ]?10(?=\^|⁻))
+    | (?<!\d)\d+(?:[.,]\d+)?{numbers.PERCENT}
+    | (?:%|百分之)\d+(?:[.,]\d+)?
+    | (?<![\d.])\d+\.\d+(?!\.?\d)(?:[eE]\+?\d{{1,3}})?  # Not 3.11.7, which is a version.
+    | (?<![\w.)\]\ufffc])\.\d+
     | (?<![\d,])(?:0,\d+|\d+,\d\d?)(?!,?\d)  # A decimal comma, but not 13,083.
-    | (?<!\d)[۰٠]/\d+                        # Persian also writes its decimal point as a slash.
+    | (?<![\d/])0/\d+                        # Persian also writes its decimal point as a slash.
     """,
     re.VERBOSE,
 )
-# No "](" closes a link after it, and an even number of backticks follows on its line.
-_NOT_IN_LINK_OR_CODE = r"(?![^\[\n]*\]\()(?=[^`\n]*(?:`[^`\n]*`[^`\n]*)*$)"
+_ADVICE = "use `{python} …` for a result, or list a constant under `constants:` in the front matter"
 
 
-class _Prose(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.texts: list[str] = []
-        self._exempt = 0
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._exempt += tag in _EXEMPT_TAGS
-        if tag == "img":
-            self.handle_data(dict(attrs).get("alt") or "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._exempt -= bool(self._exempt) and tag in _EXEMPT_TAGS
-
-    def handle_data(self, data: str) -> None:
-        if not self._exempt:
-            self.texts.append(data)
+class Typed(NamedTuple):
+    file: str
+    line: int
+    message: str
 
 
-def problems(source: Source, section_ids: Iterable[str]) -> Iterator[Problem]:
-    prose = _Prose()
-    prose.feed(source.plan.prose)
-    names = [r"https?://\S+", r"[A-Z]+[0-9]+-[0-9]+(?:\.[0-9]+)*", *map(re.escape, section_ids)]
-    text = re.sub(f"(?:{'|'.join(names)})(?![0-9])", " ", "\n\n".join(prose.texts))
-    seen: Counter[str] = Counter()
-    for number in _RESULT.findall(text):
-        pattern = rf"(?m)(?<![\d/])(?<!\d-){re.escape(number)}(?!\d){_NOT_IN_LINK_OR_CODE}"
-        message = (
-            f"{number} is typed; use `{{python}} …` for a result, or a code span for a constant"
-        )
-        yield source.problem_at(pattern, message, seen[number])
-        seen[number] += 1
+def find(
+    html: str, texts: Mapping[str, str], constants: Collection[Decimal], shown: numbers.Shown
+) -> list[Typed]:
+    """`texts` are the files that the HTML was made from, by name, the page's own first."""
+    page = prose.Html(html)
+    markdown = {file: prose.of_markdown(text) for file, text in texts.items()}
+    running = {file: text for file, (text, _) in markdown.items()}
+    # A link's words may well be a heading's number, which is never below 1 or a percentage.
+    linked = [number for _, number in _results(page.links) if (numbers.value_of(number) or 1) < 1]
+    typed = Counter([*(number for _, number in _results(page.text)), *linked])
+    quoted = Counter(number for _, number in _numbers(page.code) if shown.is_quoted_by(number))
+    in_prose = _places({file: _results(text) for file, text in running.items()})
+    in_code = _places({file: _numbers(code) for file, (_, code) in markdown.items()})
+    # Without an extension for mathematics, Markdown drops the backslashes that mark a formula.
+    for formula in names.FORMULA.findall("\n\n".join(running.values())):
+        for _, number in _results(formula[2:-2]) if formula.startswith("\\") else ():
+            typed[number] -= typed[number] > len(in_prose[number])
+    kinds = (
+        (typed, in_prose, "is typed"),
+        (quoted, in_code, "in a code span is a result of the run"),
+    )
+    return sorted(
+        Typed(*place, f"{number} {fault}; {_ADVICE}")
+        for counts, places, fault in kinds
+        for number, count in counts.items()
+        if count and numbers.value_of(number) not in constants
+        for place in dict.fromkeys(places[number][:count] or [(next(iter(texts)), 1)])
+    )
+
+
+def constants(meta: Mapping[str, Any]) -> set[Decimal]:
+    return {value for item in _declared(meta) or () if (value := _constant(item)) is not None}
+
+
+def bad_constants(text: str, meta: Mapping[str, Any]) -> Iterator[tuple[int, str]]:
+    if (declared := _declared(meta)) is None:
+        yield front_matter.line_of(text, "constants"), "`constants:` must be a list, as [0.05, 95%]"
+    for number, item in enumerate(declared or ()):
+        if _constant(item) is None:
+            line = front_matter.line_of(text, "constants", number)
+            yield line, f"the constant {item!r} is not a number or a percentage"
+
+
+def _declared(meta: Mapping[str, Any]) -> list[Any] | None:
+    given = meta.get("constants", [])
+    if isinstance(given, str) and (listed := re.fullmatch(r"\[(.+)\]", given)):
+        return listed[1].split(",")  # In MultiMarkdown's style, every value is text.
+    return given if isinstance(given, list) else None
+
+
+def _constant(item: object) -> Decimal | None:
+    return numbers.value_of(str(item))
+
+
+def _results(text: str) -> Iterator[tuple[int, str]]:
+    found = _RESULT.finditer(names.blanked(numbers.plain(text)))
+    # In ASCII digits, 0/85 is a count.
+    return ((line, n) for line, n in _as_written(text, found) if not n.startswith("0/"))
+
+
+def _numbers(code: str) -> Iterator[tuple[int, str]]:
+    return _as_written(code, numbers.find(names.blanked(numbers.plain(code))))
+
+
+def _as_written(text: str, matches: Iterator[re.Match[str]]) -> Iterator[tuple[int, str]]:
+    """Each match's line, and its characters in the text."""
+    line, position = 1, 0
+    for found in matches:
+        line += text.count("\n", position, found.start())
+        position = found.start()
+        yield line, text[position : found.end()]
+
+
+def _places(found: Mapping[str, Iterator[tuple[int, str]]]) -> dict[str, list[tuple[str, int]]]:
+    places = defaultdict(list)
+    for file, in_file in found.items():
+        for line, number in in_file:
+            places[number].append((file, line))
+    return places

@@ -1,9 +1,7 @@
 """`asrun accept` and `asrun check`: the same ID and version mean the same results."""
 
 import json
-import shutil
 from datetime import date
-from pathlib import Path
 
 import pytest
 
@@ -12,18 +10,6 @@ from tests.plugin.harness import I18N, block, files_in, section
 
 TODAY = f"v{date.today():%Y.%m.%d}"
 BODY = block("n = int(open('n.txt').read())") + "It is `{python} n`.\n"
-SHOWN = """
-    from asrun import show
-    from matplotlib.figure import Figure
-    n = float(open('n.txt').read())
-    print(f'n is {n:.0f}')
-    show.table([['a|b', f'{n:.0f}']], ['name', 'n'])
-    show.flowchart({1: 'start', 2: f'{n:.0f}'}, [(1, 2)])
-    show.widget('<i></i>', {'third': n / 3})
-    figure = Figure()
-    figure.subplots().plot([0, 1], [n, n / 3], color='red')
-    show.figure(figure, 'a line')
-"""
 
 
 def version(book, name):
@@ -62,28 +48,6 @@ def test_a_changed_result_fails_until_accepted_and_raises_one_version(book):
     assert version(book, "a") == TODAY
     book.asrun("accept", "S-1")
     assert version(book, "a") == f"{TODAY}.2"
-
-
-def test_format_1_opens_and_figures_count_by_their_data(book):
-    book.write("n.txt", "1")
-    book.page("a", section(block(SHOWN) + "`{python} n`"))
-    (book.root / "tests/results").mkdir(parents=True)
-    shutil.copy(
-        Path(__file__).with_name("accepted-format-1.json"), book.root / "tests/results/S-1.json"
-    )
-    book.edit("docs/a.md", "'red'", "'blue'")
-    book.edit("docs/a.md", "n / 3", "n / 3 + 1e-9")
-    book.asrun("check")
-    book.write("n.txt", "2")
-    log = book.asrun("check", code=1)
-    for line in (
-        "text: n is 2",
-        r"table: a\|b | 2",
-        'n1["2"]',
-        "0.666667}",
-        "line: 0,2 1,0.666667",
-    ):
-        assert line in log
 
 
 def test_a_figures_labels_are_results(book):
@@ -144,7 +108,7 @@ def test_accept_records_nothing_broken_and_overwrites_nothing_unread(book):
     assert "nothing was accepted" in book.asrun("accept", code=1)
     assert not (book.root / "tests").exists()
     book.page("a", section("Fine."))
-    for content, cause in [('{"format": 2}', "a newer asrun"), ("<<<<<<< ours", "not valid JSON")]:
+    for content, cause in [('{"format": 3}', "a newer asrun"), ("<<<<<<< ours", "not valid JSON")]:
         book.write("tests/results/S-1.json", content)
         assert cause in book.asrun("accept", code=1)
         assert "tests/results/S-1.json:1: " in book.asrun("check", code=1)
@@ -200,36 +164,6 @@ def test_check_reports_every_problem_in_one_run(book):
     ]:
         assert expected in log
     assert "docs/links.md:5" not in log
-
-
-def test_typed_results_are_found_in_any_script(book):
-    typed = [
-        "0.857",
-        "86%",
-        "86 percent",
-        ".5",
-        "0,75",
-        "۰٫۸۵۷",
-        "۸۶٪",
-        "٪۸۶",
-        "۰/۸۵",
-        "８６％",
-        "०.५",
-    ]
-    allowed = (
-        "`0.857`, P7-4.1, S-1.2, [0.857](https://x.invalid/1.5), 13,083 rows, 7 of 7. 3 more, "
-        "Python 3.11.7, `{python} 0.5`.\n\n```\n0.857\n```\n\n" + block("print(0.25)")
-    )
-    table = "\n\n| a |\n|---|\n| 准确率为0.25。 |\n"
-    body = "".join(f"So {number} it is.\n" for number in typed)
-    book.page("a", section(allowed + body + table, "S-1.2"))
-    book.page("not-a-section", "0.5")
-    book.asrun("accept")
-    found = [line for line in book.asrun("check", code=1).splitlines() if " is typed" in line]
-    lines = [*enumerate(typed, 17), (32, "0.25")]
-    assert [line.partition(" is typed")[0] for line in found] == [
-        f"docs/a.md:{line}: {number}" for line, number in lines
-    ]
 
 
 def test_check_ignores_the_cache_and_catches_clock_and_chance(book):

@@ -1,0 +1,155 @@
+"""What the accepted results see, in both of their formats."""
+
+import base64
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from asrun.model import Step
+from asrun.sections import diff, results
+from tests.plugin.harness import I18N, block, section
+
+SHOWN = """
+    from asrun import show
+    from matplotlib.figure import Figure
+    n = float(open('n.txt').read())
+    print(f'n is {n:.0f}')
+    show.table([['a|b', f'{n:.0f}']], ['name', 'n'])
+    show.flowchart({1: 'start', 2: f'{n:.0f}'}, [(1, 2)])
+    show.widget('<i></i>', {'third': n / 3})
+    figure = Figure()
+    figure.subplots().plot([0, 1], [n, n / 3], color='red')
+    show.figure(figure, 'a line')
+"""
+RECORD = "tests/results/S-1.json"
+TEXT = {"kind": "text", "text": "1"}
+
+
+def use_fixture(book, number):
+    (book.root / "tests/results").mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name(f"accepted-format-{number}.json"), book.root / RECORD)
+    book.write("n.txt", "1")
+
+
+def run(*parts):
+    return results.Run([Step("block", "")], [parts])
+
+
+def widget(markup="", data=None):
+    return {"kind": "widget", "markup": markup, "data": data}
+
+
+def download(content=b"", label="a.csv", **more):
+    encoded = base64.b64encode(content).decode()
+    return {"kind": "download", "name": "a.csv", "base64": encoded, "label": label, **more}
+
+
+def written(*record):
+    return {"kind": "file", "name": "docs/p.png", "record": list(record)}
+
+
+def test_format_1_is_compared_as_it_was_and_upgraded_under_its_version(book):
+    use_fixture(book, 1)
+    book.page("a", section(block(SHOWN) + "`{python} n`"))
+    book.edit("docs/a.md", "'red'", "'blue'")
+    book.edit("docs/a.md", "<i></i>", "<b></b>")
+    book.edit("docs/a.md", "n / 3", "n / 3 + 1e-9")
+    assert "`asrun accept` upgrades them" in book.asrun("check")
+    book.write("n.txt", "2")
+    log = book.asrun("check", code=1)
+    for line in ("text: n is 2", r"table: a\|b | 2", 'n1["2"]', "0.666667}", "0,2 1,0.666667"):
+        assert line in log
+    book.write("n.txt", "1")
+    assert "S-1: recorded as v2020.01.01" in book.asrun("accept")
+    assert json.loads(book.read(RECORD))["format"] == 2
+    assert "note" not in book.asrun("check")
+
+
+def test_a_language_that_is_not_built_stays_in_format_1(book):
+    use_fixture(book, 1)
+    saved = json.loads(book.read(RECORD))
+    saved["pages"]["zh"] = saved["pages"]["en"]
+    book.write(RECORD, json.dumps(saved))
+    for name in ("a", "a.zh"):
+        book.page(name, section(block(SHOWN) + "`{python} n`"))
+    book.configure(plugins=I18N.replace("reconfigure", "build_only_locale: en, reconfigure"))
+    book.asrun("accept")
+    assert json.loads(book.read(RECORD))["pages"]["zh"] == {"format": 1} | saved["pages"]["zh"]
+    book.configure(plugins=I18N)
+    assert "format 1" in book.asrun("check")
+    book.edit("docs/a.zh.md", "n is", "n was")
+    assert "S-1: v2020.01.01 -> " in book.asrun("accept")
+
+
+def test_format_2_opens(book):
+    use_fixture(book, 2)
+    code = SHOWN.partition("    figure =")[0] + "    show.download('n.csv', f'n,{n}', 'The data')"
+    book.page("a", section(block(code) + "`{python} n`"))
+    book.asrun("check")
+    assert "nothing has changed" in book.asrun("accept")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (download(b"1"), download(b"2")),
+        (download(label="one"), download(label="two")),
+        (download(record=["1"]), download(record=["2"])),
+        (written("1"), written("2")),
+        (widget("<b>1</b>"), widget("<b>2</b>")),
+        (widget("x" * 999 + "1"), widget("x" * 999 + "2")),
+        (widget(data=[1e-13]), widget(data=[1e-14])),
+        (
+            {"kind": "figure", "data": [], "record": ["red"]},
+            {"kind": "figure", "data": [], "record": ["blue"]},
+        ),
+    ],
+)
+def test_what_only_format_2_sees(old, new):
+    assert any(results.changes(results.record(run(old)), run(new)))
+    in_format_1 = {"format": 1, "shown": results.format1.lines(old)}
+    assert not any(results.changes(in_format_1, run(new)))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (download(b"1", record=["same"]), download(b"2", record=["same"])),
+        (widget(data=[0.1 + 0.2, -0.0]), widget(data=[0.3, 0.0])),
+        (widget('#T_0a1b2 <td id="T_0a1b2_row0">'), widget('#T_ffe34 <td id="T_ffe34_row0">')),
+    ],
+)
+def test_what_is_no_change(old, new):
+    assert results.record(run(old)) == results.record(run(new))
+
+
+def test_a_file_counts_whichever_step_wrote_it():
+    steps = [Step("value", "save()"), Step("claim", "True")]
+    found = results.record(
+        results.Run(steps, [[written("a"), TEXT], [written("b")], [written("c")]])
+    )
+    assert found["values"] == {"save()": "1"}
+    assert found["shown"][1::2] == ["file: a", "file: b", "file: c"]
+
+
+def test_large_widget_data_is_compact_and_all_of_it_counts():
+    data = {"title": "t", "states": {str(n): list(range(99)) for n in range(99)}}
+    old = results.record(run(widget(data=data)))
+    assert len(old["shown"]) == 3
+    data["states"]["98"][98] = 0
+    assert any(results.changes(old, run(widget(data=data))))
+
+
+def test_hunks_turn_the_old_lines_into_the_new():
+    chance = random.Random(0)
+    for _ in range(2000):
+        old, new = (chance.choices("abcd", k=chance.randrange(9)) for _ in range(2))
+        patched = list(old)
+        for start, went, came in diff.hunks(old, new):
+            assert patched[start : start + len(went)] == went != came
+            patched[start : start + len(went)] = came
+        assert patched == new
+    assert list(diff.hunks("abcde", "axcdye")) == [(1, ["b"], ["x"]), (4, [], ["y"])]
