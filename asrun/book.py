@@ -58,6 +58,7 @@ class Source:
     problems: list[Problem] = field(default_factory=list)
     standing: list[Problem] = field(default_factory=list)  # Those that no new run would mend.
     included: dict[str, str] = field(default_factory=dict)
+    published: list[Part] = field(default_factory=list)  # Found only by `check` and `accept`.
     content: str = ""
     written_to: str = ""
 

@@ -9,7 +9,7 @@ from asrun.book import Book, Source
 from asrun.commands import links, report
 from asrun.host.fresh import Built
 from asrun.markup.locate import Place
-from asrun.model import Problem
+from asrun.model import Problem, Result
 from asrun.run.results import SavedResults
 from asrun.run.store import CACHE_FOLDER, Store
 from asrun.sections import accepted, identity, numbers, results, typed
@@ -128,7 +128,9 @@ def _unrepeatable(book: Book) -> Iterator[Problem]:
             earlier = saved.find(source.job)
             if not isinstance(earlier, str) and earlier.digest != source.result.digest:
                 pairs = enumerate(zip(earlier.outputs, source.result.outputs, strict=True))
-                step = next(number for number, (old, new) in pairs if old != new)
+                step = next(
+                    n for n, (old, new) in pairs if Result([old]).digest != Result([new]).digest
+                )
                 message = "this gave another result last time: seed it, or set `cache: false`"
                 yield source.places.problem(source.places.step(step), message)
 

@@ -21,6 +21,7 @@ from asrun.book import Book, Source
 from asrun.host import language
 from asrun.model import Problem
 from asrun.plugin import AsrunPlugin
+from asrun.sections import published
 from asrun.sections.identity import section_id
 from asrun.sections.languages import Languages
 
@@ -93,8 +94,21 @@ def fresh_build(config_file: str) -> Iterator[Built]:
         except UnicodeDecodeError as error:  # MkDocs has logged which file.
             raise CannotBuild("\n".join(map(str, listener.warnings)) or str(error)) from None
         base_path = urlsplit(config.site_url or "/").path.rstrip("/") + "/"
+        _find_published(book, config, site_dir)
         pages = _pages(book, config, languages)
         yield Built(book, site_dir, base_path, listener.warnings, languages, *pages)
+
+
+def _find_published(book: Book, config: MkDocsConfig, site_dir: str) -> None:
+    results = [source.result for source in book.sources.values()]
+    made = {name for result in results for name in result.reads.written}
+    if any(result.reads.unseen for result in results):
+        made.update(book.changed_files(site_dir))
+    files = [file for file in get_files(config) if file.inclusion.is_included()]
+    assets = {book.world.name(str(f.abs_src_path)) for f in files if not f.is_documentation_page()}
+    figures = {hash_: lines for result in results for hash_, lines in result.figures.items()}
+    for source in book.sources.values():
+        source.published = published.parts(source, assets, made, figures)
 
 
 def _languages(config: MkDocsConfig) -> Languages:

@@ -22,6 +22,7 @@ from asrun.host.writing import Writing, files_folder
 from asrun.markup import shown
 from asrun.markup.render import Blocks, Rendering, Surroundings
 from asrun.model import Problem, Reads, digest
+from asrun.sections import identity
 from asrun.words import words
 
 log = logging.getLogger("mkdocs.plugins.asrun")
@@ -63,6 +64,9 @@ class Pages:
                 self._config._current_page = file.page  # For `!relative` in mkdocs.yml.
                 self._book.start(source, self._syntax)
         self._config._current_page = None
+        for problem in identity.build_problems(self._sources.values()):
+            if problem not in (standing := self._book.sources[problem.file].standing):
+                standing.append(problem)
 
     def source(self, file: File) -> Source:
         if file.src_uri not in self._sources:
@@ -78,8 +82,8 @@ class Pages:
                 standing = [Problem(name, 1, f"it cannot be read: {error.strerror}")]
             if standing:
                 file.content_string = ""
-            identity = language.original_uri(file), *language.of_file(file, self._config)
-            source = Source(name, *identity, text, *meta.get_data(text), world, standing=standing)
+            whose = language.original_uri(file), *language.of_file(file, self._config)
+            source = Source(name, *whose, text, *meta.get_data(text), world, standing=standing)
             self._sources[file.src_uri] = source
             self._book.add(source)
         return self._sources[file.src_uri]

@@ -6,6 +6,7 @@ It is only asked once something is wrong.
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -74,12 +75,13 @@ class Sources:
 
     def prose(self, pattern: str, nth: int = 0) -> Place:
         """Where a pattern matches, outside fences if it does there."""
-        places = [
-            Place(file, text.count("\n", 0, found.start()) + 1)
-            for file, text in self._texts.items()
-            for found in re.finditer(pattern, text)
-            if text.rfind("<!--", 0, found.start()) <= text.rfind("-->", 0, found.start())
-        ]
+        places = []
+        for file, whole in self._texts.items():
+            text = re.sub(r"(?s)<!--.*?-->", lambda found: "\n" * found[0].count("\n"), whole)
+            ends = [found.start() for found in re.finditer("\n", text)]
+            places += [
+                Place(file, bisect_left(ends, m.start()) + 1) for m in re.finditer(pattern, text)
+            ]
         fenced = {place for file in self._texts for place in self._fenced(file)}
         return self._pick([place for place in places if place not in fenced] or places, nth)
 

@@ -29,8 +29,6 @@ def _content(part: Part) -> list[str]:
             return [" | ".join(cell.replace("|", "\\|") for cell in row) for row in rows]
         case "flowchart":
             return list(part["source"].split("\n"))
-        case "figure":
-            return list(part["data"])
         case "download":
             return file_record.record(base64.b64decode(part["base64"]))
         case _:

@@ -1,11 +1,12 @@
 """What a page shows, as a record that reads well in a diff, and how two such records differ."""
 
+import base64
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from asrun.book import Source
 from asrun.model import Part, Step
-from asrun.sections import diff, format1, format2
+from asrun.sections import diff, format1, format2, published
 
 # {"values": …, "shown": …}, and {"format": 1} until one from that format is accepted again.
 Results = dict[str, Any]
@@ -28,7 +29,15 @@ class Change(NamedTuple):
 
 def run_of(source: Source) -> Run:
     unplanned = source.rendering.unplanned if source.rendering else ()
-    return Run(source.plan.steps, source.result.outputs, unplanned)
+    figures = source.result.figures
+
+    def recorded(part: Part) -> Part:
+        if part["kind"] != "download":
+            return part
+        return part | {"record": published.record(base64.b64decode(part["base64"]), figures)}
+
+    outputs = [list(map(recorded, output)) for output in source.result.outputs]
+    return Run(source.plan.steps, outputs, [*unplanned, *source.published])
 
 
 def record(run: Run) -> Results:

@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -153,3 +154,37 @@ def test_hunks_turn_the_old_lines_into_the_new():
             patched[start : start + len(went)] = came
         assert patched == new
     assert list(diff.hunks("abcde", "axcdye")) == [(1, ["b"], ["x"]), (4, [], ["y"])]
+
+
+PLOT = (
+    "import io\nfrom asrun import show\nfrom matplotlib.figure import Figure\n"
+    "k = int(open('k.txt').read())\nfigure = Figure()\nfigure.subplots().bar([1, 2], [k, 3])\n"
+)
+PUBLISHED = {
+    "svg": block(PLOT + "figure.savefig('docs/a.svg')"),
+    "pdf": block(PLOT + "with open('docs/a.pdf', 'wb') as f: figure.savefig(f, format='pdf')"),
+    "offered": block(
+        PLOT + "figure.savefig(text := io.StringIO(), format='svg')\n"
+        "show.download('a.svg', text.getvalue())"
+    ),
+    "inset": block(PLOT + "figure.clear(); inset = figure.subplots().inset_axes([0, 0, 1, 1])\n"
+                   "inset.plot([k, 3]); show.figure(figure, 'a')"),
+    "anothers": "![](a.svg)",
+    "program": block(
+        "import subprocess, sys\n"
+        "subprocess.run([sys.executable, '-c', 'import shutil; shutil.copy(\"k.txt\", \"docs\")'])"
+    ) + "[k](k.txt)",
+    "included": block("open('made.md', 'w').write(open('k.txt').read())") + '--8<-- "made.md"',
+}  # fmt: skip
+
+
+def test_files_that_code_makes_for_readers_are_results(book):
+    book.write("made.md", "")
+    for number, (name, body) in enumerate(PUBLISHED.items()):
+        book.page(name, section(body, f"S-{number}"))
+    book.write("k.txt", "1")
+    book.asrun("accept")
+    book.asrun("check")  # Although each SVG and PDF has a new date.
+    book.write("k.txt", "2")
+    log = book.asrun("check", code=1)
+    assert set(re.findall(r"docs/(\w+).md:\d+: S-\d differs", log)) == PUBLISHED.keys()
