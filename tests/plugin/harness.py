@@ -19,6 +19,7 @@ import psutil
 import pytest
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, signals or links")
+forks = pytest.mark.skipif(sys.platform != "linux", reason="pages are spawned here")
 
 CONFIG = """\
 site_name: Test
@@ -63,6 +64,11 @@ def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
+def heed_interrupts():
+    """A test run in the background would otherwise pass on "ignore Ctrl-C"."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def until(condition, seconds=60):
     """Waits for a condition. The limit only ends a failing test; it measures nothing."""
     deadline = time.monotonic() + seconds
@@ -88,7 +94,13 @@ class Book:
         self.root, self.tool = Path(root), tool
         self.programs = Path(sys.executable).parent
         quiet = {"NO_MKDOCS_2_WARNING": "1", "DISABLE_MKDOCS_2_WARNING": "true"}
-        self.env = {**os.environ, **quiet, "COLUMNS": "1000", "TEST_BOOK": str(root)}
+        self.env = {
+            **os.environ,
+            **quiet,
+            "COLUMNS": "1000",
+            "PYTHONIOENCODING": "utf-8",
+            "TEST_BOOK": str(root),
+        }
 
     def begin(self):
         self.configure()
@@ -180,7 +192,7 @@ class Book:
             assert server.process.poll() is None, server.log
             yield server
         finally:
-            server.process.send_signal(signal.SIGINT)
+            server.process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
             try:
                 server.process.wait(30)
             finally:
@@ -198,8 +210,7 @@ class Server:
             self.process = book.start(
                 *(book.tool, "serve", "--livereload", "-a", address, *options),
                 stdout=log,
-                # A test run in the background would otherwise pass on "ignore Ctrl-C".
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+                preexec_fn=heed_interrupts if os.name == "posix" else None,
             )
 
     @property

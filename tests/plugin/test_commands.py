@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from tests.plugin.harness import block, section, until
+from tests.plugin.harness import block, posix, section, until
 
 
 def test_a_report_of_many_problems_is_short(book):
@@ -28,8 +28,10 @@ def test_the_report_reaches_a_pipe_in_any_encoding(book, encoding):
         assert r"docs/\u4e2d\u6587.md:7: false claim" in book.asrun(command, code=1)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP"])
+@posix
 def test_a_signal_leaves_no_temporary_site(book, tmp_path, ending):
+    ending = signal.Signals[ending]
     (temporary := tmp_path / "tmp").mkdir()
     book.env["TMPDIR"] = str(temporary)
     book.page("a", block("import time; open('.started', 'w'); time.sleep(100)"))

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.plugin.harness import block, files_in, posix, section, until
+from tests.plugin.harness import block, files_in, heed_interrupts, posix, section, until
 
 HEAD = "---\ntitle: T\n---\n\n# T\n\n"  # Six lines.
 ENDED = "the Python process crashed or exited"
@@ -28,7 +28,6 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
     book.page("option", HEAD + block("print(1)", 'source="sideways"'))
     book.page("number", HEAD + block("print(1)", 'width="wide"'))
     book.page("limit", "---\ntitle: T\ntimeout: soon\n---\n" + block("print(1)"))
-    book.page("shell", HEAD + block("echo no; exit 3", language="bash"))
     book.page("raw", HEAD + "<div>\nSo `{claim} 1 > 2`\n</div>\n<!-- `{python} fine` -->")
     book.page("unfenced", HEAD + "```python3 exec=on\n1 / 0\n```")
     book.page("author", block("open('docs/late.md', 'w').write('# Late')"))
@@ -67,7 +66,6 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
         "docs/option.md:8: ValueError: unsupported location",
         """docs/number.md:7: SuperFencesException: 'width="wide"' is not a whole number""",
         "docs/limit.md:3: `timeout:` must be a positive number",
-        "docs/shell.md:8: the bash block exited with 3, not 0\n    no",
     ]:
         assert expected in log
     assert "asrun/run" not in log
@@ -75,9 +73,12 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
     assert not [name for name in published if b"ZeroDivision" in published[name]]
 
 
+@posix
 def test_a_failing_shell_fence_is_heard_when_quiet(book):
-    book.page("a", block("exit 3", language="sh"))
-    assert book.run("mkdocs", "build", "-q").code == 1
+    book.page("a", HEAD + block("echo no; exit 3", language="bash"))
+    outcome = book.run("mkdocs", "build", "-q")
+    assert outcome.code == 1
+    assert "docs/a.md:8: the bash block exited with 3, not 0\n    no" in outcome.log
 
 
 def test_leaving_early_is_a_failure(forked_or_spawned):
@@ -100,14 +101,17 @@ def test_leaving_early_is_a_failure(forked_or_spawned):
     assert "Segmentation fault" in log
 
 
+# A child, a daemon, and on Linux a daemon that has none of the build's environment.
 DAEMON = (
     "import os, subprocess\n"
     "subprocess.Popen(['sleep', '600'])\n"
-    "subprocess.run('setsid sleep 600 &', shell=True)\n"
-    "subprocess.run('setsid sleep 600 &', shell=True, env={'TEST_BOOK': os.environ['TEST_BOOK']})\n"
+    "def detach(env): subprocess.run('sleep 600 &', shell=True, start_new_session=True, env=env)\n"
+    "detach(None)\n"
+    "if os.uname().sysname == 'Linux': detach({'TEST_BOOK': os.environ['TEST_BOOK']})\n"
 )
 
 
+@posix
 def test_limits_name_the_block_and_leave_no_process(forked_or_spawned):
     book = forked_or_spawned
     book.page("loop", "---\ntimeout: 2\n---\n" + block("x = 1") + block(DAEMON + "10**10**10"))
@@ -123,15 +127,16 @@ def test_limits_name_the_block_and_leave_no_process(forked_or_spawned):
     assert book.processes() == []
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
+@posix
 def test_no_process_outlives_a_stopped_build(forked_or_spawned, ending):
     book = forked_or_spawned
     for name in "abcd":
         book.page(name, block(DAEMON + "open('started', 'w')\n10**10**10"))
-    build = book.start("mkdocs", "build", preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
+    build = book.start("mkdocs", "build", preexec_fn=heed_interrupts)
     until((book.root / "started").exists)
     assert len(book.processes()) > 3
-    build.send_signal(ending)
+    build.send_signal(signal.Signals[ending])
     build.communicate(timeout=60)
     assert build.returncode != 0
     until(lambda: not book.processes())

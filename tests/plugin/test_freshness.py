@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.plugin.harness import I18N, Book, block, files_in, until
+from tests.plugin.harness import I18N, Book, block, files_in, posix, until
 
 READ = 'print(open("data.csv").read())'
 
@@ -148,9 +148,12 @@ def test_every_tracked_way_to_read(book, way):
     book.write("other/a.txt", "other")
     book.write("lib/sitecustomize.py", "X = 1")
     book.env["PYTHONPATH"] = str(book.root / "lib")
-    (book.root / "link").symlink_to("in")
-    (book.root / "links").mkdir()
-    (book.root / "links/dangling").symlink_to("../target.txt")
+    if "link" in code:
+        if os.name != "posix":
+            pytest.skip("needs links")
+        (book.root / "link").symlink_to("in")
+        (book.root / "links").mkdir()
+        (book.root / "links/dangling").symlink_to("../target.txt")
     book.page("a", "# A\n\n" + block("import os\nfrom pathlib import Path\n" + code))
     book.build()
     assert book.text("a") != f"A {expected}"
@@ -181,6 +184,7 @@ UNSEEN = {
 }
 
 
+@posix
 def test_reads_that_cannot_be_seen_make_the_page_run_again(book):
     book.write("data.csv", "one")
     for name, (code, _) in UNSEEN.items():
@@ -311,6 +315,7 @@ WRITERS = {
 
 
 @pytest.mark.parametrize("writer", WRITERS)
+@posix
 def test_pages_see_what_another_page_writes(book, writer):
     book.page("m", WRITERS[writer])
     readers = {
@@ -328,6 +333,7 @@ def test_pages_see_what_another_page_writes(book, writer):
         assert {name: book.text(name) for name in readers} == dict.fromkeys(readers, f"T {word}")
 
 
+@posix
 def test_shell_and_python_fences_run_in_the_order_written(book):
     make, remove = (block(code, language="sh") for code in ("mkdir t; cp data.csv t", "rm -r t"))
     book.page("a", make + block("print(open('t/data.csv').read())"))
@@ -397,12 +403,12 @@ def test_a_page_that_three_languages_share_runs_once(book):
 def test_the_cache_moves_with_the_project(book, tmp_path):
     book.write("data.csv", "one")
     book.page("a", block("import numpy\n" + READ))
-    book.page("where", block("import os; print(os.path.abspath('data.csv'))"))
+    book.page("where", block("import os; print(os.path.abspath('data.csv'))", 'result="text"'))
     book.build()
     moved = Book(tmp_path / "moved")
     shutil.copytree(book.root, moved.root, dirs_exist_ok=True, copy_function=shutil.copy)
     assert moved.ran().keys() == {"where"}
-    assert moved.text("where").endswith("moved/data.csv")
+    assert moved.text("where").endswith(os.path.join("moved", "data.csv"))
 
 
 def test_the_cache_is_json_without_secrets_and_prunes_itself(book):
@@ -440,6 +446,7 @@ def test_running_and_caching_import_no_site_generator():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
+@posix
 def test_a_project_reached_through_a_link(book, tmp_path):
     (tmp_path / "link").symlink_to(book.root)
     book.page("a", block("open('docs/out.txt', 'w').write('made')") + "[x](out.txt)")

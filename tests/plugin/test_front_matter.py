@@ -7,7 +7,7 @@ import pytest
 from mkdocs.utils import meta
 
 from asrun.sections import front_matter, identity
-from tests.plugin.harness import block, files_in, section
+from tests.plugin.harness import block, files_in, posix, section
 
 OLD, NEW = "v2020.01.01", "v2027.01.02.2"
 BODY = block("print(open('n.txt').read())")
@@ -93,6 +93,7 @@ def test_a_build_minds_only_unreadable_front_matter_and_duplicate_ids():
     assert {problem.file for problem in identity.problems(iter(sources))} == set("bcde")
 
 
+@posix
 def test_accept_keeps_links_and_modes_and_refuses_an_inherited_version(book):
     book.configure(plugins=", meta")
     book.write("n.txt", "1")

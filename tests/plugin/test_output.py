@@ -9,7 +9,7 @@ import textwrap
 from bs4 import BeautifulSoup
 
 from asrun import mermaid
-from tests.plugin.harness import article, block, files_in, section
+from tests.plugin.harness import article, block, files_in, posix, section
 
 NASTY = """<b>x</b> | *y* `z` "q" 'r' [s](t) &lt; $5 $6 {python} #x; \\ </script>\nend"""
 
@@ -168,6 +168,7 @@ def test_two_cold_builds_give_the_same_bytes(book):
     assert files_in(book.root / "site") == first
 
 
+@posix
 def test_a_markdown_exec_site_looks_the_same_with_asrun(book):
     book.write("sub/here.txt", "in sub")
     sources = ("above", "below", "block", "tabbed-left", "tabbed-right", "console")

@@ -2,18 +2,22 @@
 
 import hashlib
 import os
+import re
 import shutil
 import site
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
 
 from asrun import __version__
-from tests.plugin.harness import Book, files_in, text_of
+from tests.plugin.harness import Book, files_in, posix, text_of
 
 ROOT = Path(__file__).parents[2]
+DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 MERMAID_11_16_0 = "74d7c46dabca328c2294733910a8aa1ed0c37451776e8d5295da38a2b758fb9b"
 
 
@@ -55,10 +59,16 @@ def try_as_a_new_author(programs, folder):
     assert (book / ".gitignore").exists()
 
 
-def test_the_wheel_brings_all_that_it_needs(source, tmp_path):
+@posix
+@pytest.mark.parametrize("versions", ["pinned", "lowest"])
+def test_the_wheel_brings_all_that_it_needs(source, tmp_path, versions):
+    if versions == "lowest" and sys.version_info >= (3, 13):
+        pytest.skip("the oldest NumPy and Pillow have no wheels for this Python")
     run(sys.executable, "-m", "build", "--wheel", "-o", tmp_path, cwd=source)
     run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
     pins = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if "==" in line]
+    if versions == "lowest":
+        pins = [needed.replace(">=", "==") for needed in DEPENDENCIES]
     (tmp_path / "pins.txt").write_text("\n".join(pins))
     wheel = next(tmp_path.glob("*.whl"))
     run("env/bin/pip", "install", "--no-compile", "-c", "pins.txt", wheel, cwd=tmp_path)
@@ -66,6 +76,7 @@ def test_the_wheel_brings_all_that_it_needs(source, tmp_path):
     try_as_a_new_author(tmp_path / "env/bin", tmp_path)
 
 
+@posix
 def test_a_git_url_installs(source, tmp_path):
     git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid")
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Test"]):
@@ -76,6 +87,18 @@ def test_a_git_url_installs(source, tmp_path):
     packages = next(tmp_path.glob("env/lib/*/site-packages"))
     (packages / "ours.pth").write_text(site.getsitepackages()[0])
     try_as_a_new_author(tmp_path / "env/bin", tmp_path)
+
+
+def test_every_package_that_asrun_imports_is_declared():
+    code = "\n".join(path.read_text("utf-8") for path in (ROOT / "asrun").rglob("*.py"))
+    imported = set(
+        re.findall(r"(?m)^\s*(?:from|import) (\w+)(?:[.\w]* import |[.\w]*(?: as \w+)?$)", code)
+    )
+    providers = packages_distributions()
+    needed = {providers[name][0] for name in imported - sys.stdlib_module_names - {"asrun"}}
+    declared = {re.match(r"[\w-]+", line)[0] for line in DEPENDENCIES}
+    assert "psutil" in needed
+    assert {name.lower().replace("_", "-") for name in needed} <= declared
 
 
 def test_new_overwrites_nothing(book):

@@ -5,7 +5,6 @@ ASRUN_STRESS_ROUNDS=200 runs that many seeds.
 
 import os
 import random
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +16,7 @@ from asrun.run import pool as pools
 from asrun.run.runner import cores, page_environ
 from asrun.run.starts import MOST_RESTING
 from asrun.run.world import World
-from tests.plugin.harness import block, until
+from tests.plugin.harness import block, forks, until
 
 SLOW_FORKS = """
 import os, random, time
@@ -34,7 +33,6 @@ for name in ("cache", "settings"):
         open(path, "w").close()
     open(path).close()
 """
-forks = pytest.mark.skipif(sys.platform != "linux", reason="pages are spawned here")
 
 
 @forks

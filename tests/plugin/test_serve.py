@@ -8,7 +8,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.plugin.harness import I18N, block, posix, until
+from tests.plugin.harness import I18N, block, forks, posix, until
 
 
 def test_it_watches_what_pages_read(either_book):
@@ -35,6 +35,7 @@ def test_it_watches_what_pages_read(either_book):
 
 
 @pytest.mark.parametrize("options", [[], ["--clean"]])
+@posix
 def test_it_watches_the_project_for_a_page_whose_reads_are_unseen(book, options):
     book.write("data/x.csv", "one")
     book.page("a", block("import os; os.system('cat data/x.csv')"))
@@ -106,6 +107,7 @@ def began(text):
     return text.rpartition("began ")[2]
 
 
+@forks
 def test_an_edit_below_a_slow_block_resumes_from_it(book):
     book.write("data.csv", "one")
     book.page("a", block(SLOW) + block(LATER.format(1)) + "began `{python} began`")
@@ -122,6 +124,7 @@ def test_an_edit_below_a_slow_block_resumes_from_it(book):
     assert book.processes() == []
 
 
+@forks
 def test_a_page_that_holds_a_file_open_runs_from_the_top(book):
     book.write("data.csv", "abc")
     slow = "import time; file = open('data.csv', 'rb', 0); time.sleep(0.7)"
@@ -139,6 +142,7 @@ def test_dirty_builds_are_not_stale(book):
         assert book.text("a").endswith(word)
 
 
+@posix
 def test_a_save_during_a_run_with_unseen_reads_is_not_lost(book):
     book.write("data.csv", "one")
     code = "import os, time; os.system('cat data.csv; date +%N > stamp'); time.sleep(1)"
