@@ -56,7 +56,7 @@ extra_css:
   - css/widgets.css
 
 hooks:
-  - book/runtime.py
+  - presentation/runtime.py
 
 watch:
   - assets/theme

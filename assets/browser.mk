@@ -26,7 +26,7 @@ build/pyodide/pyodide-lock.json: assets/browser.mk | .venv/site.done $(NPM)
 	rm -rf $(@D)
 	$(BIN)/pip download --quiet --no-deps --only-binary :all: --dest $(@D) $(PLATFORM) $(WHEELS)
 	cd build/pyodide-package && cp pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip ../pyodide
-	$(BIN)/python -m book.runtime
+	$(BIN)/python -m presentation.runtime
 
 build/axe-core-package/axe.min.js: assets/browser.mk | $(NPM)
 	$(call npm_unpack,axe-core,$(AXE_VERSION))

@@ -8,7 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from book.programs import program
+from presentation.programs import program
 from tests.conftest import ROOT
 
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from mkdocs.exceptions import PluginError
 
-from book import runtime
+from presentation import runtime
 from tests.conftest import ROOT
 
 DEFAULT = re.search(r'PYODIDE_URL, "(.*)"', (ROOT / "mkdocs.yml").read_text(encoding="utf-8"))[1]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from book.terminal import Terminal
+from presentation.terminal import Terminal
 from snippets import compare_runs, run_record
 from snippets.own_data import InputError
 from snippets.routing import DATA

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from book.tables import show_table
-from book.tables.runs import transition_cells
-from book.words import change, listed, recorded, score, words
+from presentation.tables import show_table
+from presentation.tables.runs import transition_cells
+from presentation.words import change, listed, recorded, score, words
 from snippets.compare import Comparison, transition
 from snippets.record import Run
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from asrun import show
-from book.tables import show_table
-from book.words import listed, words
+from presentation.tables import show_table
+from presentation.words import listed, words
 from snippets.one_wrong_label import outcomes
 
 

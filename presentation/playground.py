@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from asrun import show
-from book.interface import HERE, markup, phrases
-from book.programs import Program, program
+from presentation.interface import HERE, markup, phrases
+from presentation.programs import Program, program
 from snippets.record import DEFAULTS
 
 

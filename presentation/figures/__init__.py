@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
 from asrun import show
-from book.words import words
+from presentation.words import words
 
 # Mid tones, which keep their contrast on a white and on a near-black page.
 BLUE, ORANGE, GREEN, PURPLE, GREY = "#3584d4", "#d2691e", "#1f9670", "#a567cf", "#868686"

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from asrun import show
-from book import bundles
-from book.interface import phrases
-from book.programs import Program, program
+from presentation import bundles
+from presentation.interface import phrases
+from presentation.programs import Program, program
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 4
 # Later digits differ from one processor to the next.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from asrun import show
-from book.words import words
+from presentation.words import words
 
 
 def show_table(

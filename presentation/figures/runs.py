@@ -6,8 +6,17 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from book.figures import BLUE, GREEN, GREY, ORANGE, SERIES, legend_above, panels, show_figure
-from book.words import listed, score, words
+from presentation.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    SERIES,
+    legend_above,
+    panels,
+    show_figure,
+)
+from presentation.words import listed, score, words
 from snippets.record import Run
 from snippets.routing import first_error_epoch
 

@@ -1,7 +1,7 @@
 """Tables that show one run."""
 
-from book.tables import show_table
-from book.words import change, listed, score, team, words
+from presentation.tables import show_table
+from presentation.words import change, listed, score, team, words
 from snippets.compare import Transition, transition
 from snippets.record import Review, Run
 from snippets.routing import loss_shares

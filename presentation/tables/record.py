@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from asrun import show
-from book.tables import show_table
-from book.words import change, listed, recorded, score, team, words
+from presentation.tables import show_table
+from presentation.words import change, listed, recorded, score, team, words
 from snippets.compare import transition
 from snippets.record import Run
 

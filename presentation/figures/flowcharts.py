@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from asrun import show
-from book.figures.runs import headline
-from book.words import listed, words
+from presentation.figures.runs import headline
+from presentation.words import listed, words
 from snippets.compare import transition
 from snippets.record import Run
 from snippets.routing import loss_shares

@@ -5,7 +5,7 @@ import json
 import zipfile
 from pathlib import PurePosixPath
 
-from book.programs import Program
+from presentation.programs import Program
 
 SCRIPT = '''\
 """Prints the figures of section {section} of Beyond the Score."""

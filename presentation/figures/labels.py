@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from book.figures import BLUE, GREY, ORANGE, SERIES, legend_above, panels, show_figure
-from book.words import listed, words
+from presentation.figures import BLUE, GREY, ORANGE, SERIES, legend_above, panels, show_figure
+from presentation.words import listed, words
 from snippets.one_wrong_label import QUERIES, ROWS, Point, errors, flip, regions
 
 CLASS_COLOURS, CLASS_MARKERS = (BLUE, ORANGE), ("o", "s")

@@ -48,7 +48,7 @@ class Program:
 def program(section: str, lang: str) -> Program:
     """The program of that section, with the CSV that readers of that language see."""
     if section not in MODULES:
-        raise ValueError(f"{section} has no program: add it to MODULES in book/programs.py")
+        raise ValueError(f"{section} has no program: add it to MODULES in presentation/programs.py")
     modules = [f"snippets.{name}" for name in MODULES[section]]
     files: dict[str, str] = {}
     for module in [*modules, "snippets"]:
