@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from asrun import show
-from presentation.interface import markup, phrases
+from presentation.interface import markup
+from presentation.phrases import phrases
 from snippets.one_wrong_label import QUERIES, ROWS, flip, outcomes, regions
 from snippets.record import DEFAULTS, Epoch, Run, Settings
 from snippets.routing import train

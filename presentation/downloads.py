@@ -10,7 +10,7 @@ from typing import Any
 
 from asrun import show
 from presentation import bundles
-from presentation.interface import phrases
+from presentation.phrases import phrases
 from presentation.programs import Program, program
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 4

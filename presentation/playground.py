@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from asrun import show
-from presentation.interface import HERE, markup, phrases
+from presentation.interface import HERE, markup
+from presentation.phrases import phrases
 from presentation.programs import Program, program
 from snippets.record import DEFAULTS
 
@@ -21,6 +22,6 @@ def own_data(lang: str) -> None:
 
 
 def _show(template: str, code: Program, lang: str) -> None:
-    words = {"say": phrases(lang, "playground"), "statuses": phrases(lang, "status")}
+    said = {"say": phrases(lang, "playground"), "statuses": phrases(lang, "status")}
     # No data: an edit to the code is no new result until it changes what the page shows.
-    show.widget(markup(template, program=code, defaults=DEFAULTS, **words), None)
+    show.widget(markup(template, program=code, defaults=DEFAULTS, **said), None)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
 from asrun import show
-from presentation.words import words
+from presentation.phrases import phrases
 
 # Mid tones, which keep their contrast on a white and on a near-black page.
 BLUE, ORANGE, GREEN, PURPLE, GREY = "#3584d4", "#d2691e", "#1f9670", "#a567cf", "#868686"
@@ -69,6 +69,6 @@ def show_figure(name: str, figure: Figure, lang: str, **fields: object) -> None:
     """Show the figure with the caption and the text alternative `name`, filled from `fields`."""
     show.figure(
         figure,
-        words(lang, "alternatives")[name].format(**fields),
-        caption=words(lang, "captions")[name].format(**fields),
+        phrases(lang, "alternatives")[name].format(**fields),
+        caption=phrases(lang, "captions")[name].format(**fields),
     )

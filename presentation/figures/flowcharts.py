@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from asrun import show
 from presentation.figures.runs import headline
-from presentation.words import listed, words
+from presentation.phrases import listed, phrases
 from snippets.compare import transition
 from snippets.record import Run
 from snippets.routing import loss_shares
@@ -15,10 +15,10 @@ def show_flowchart(
 ) -> None:
     """Show the nodes of the group `name`, joined along each path."""
     show.flowchart(
-        {key: label.format(**fields) for key, label in words(lang, name).items()},
+        {key: label.format(**fields) for key, label in phrases(lang, name).items()},
         [edge for path in paths for edge in pairwise(path)],
         direction=direction,
-        alt=words(lang, "alternatives")[name].format(**fields),
+        alt=phrases(lang, "alternatives")[name].format(**fields),
     )
 
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from presentation.figures import BLUE, GREY, ORANGE, SERIES, legend_above, panels, show_figure
-from presentation.words import listed, words
+from presentation.phrases import listed, phrases
 from snippets.one_wrong_label import QUERIES, ROWS, Point, errors, flip, regions
 
 CLASS_COLOURS, CLASS_MARKERS = (BLUE, ORANGE), ("o", "s")
@@ -16,7 +16,7 @@ CLASS_COLOURS, CLASS_MARKERS = (BLUE, ORANGE), ("o", "s")
 
 def number_line(flipped: str, lang: str) -> None:
     """The decision regions with clean labels, and with one row flipped."""
-    labels = words(lang, "figures")
+    labels = phrases(lang, "figures")
     noisy = flip(ROWS, [flipped])
     figure, (above, below) = panels(1.2, 1.2, left=0.15, top=0.35, gap=0.7, bottom=0.45)
     for panel, rows, title in ((above, ROWS, "clean"), (below, noisy, "row_flipped")):
@@ -55,7 +55,7 @@ def draw_regions(panel: Axes, rows: list[Point], predicts: str) -> None:
 
 def error_by_rate(error: Mapping[str, Mapping[float, Any]], lang: str) -> None:
     """Mean error against flip rate for each model, in a band of one standard deviation."""
-    labels, models = words(lang, "figures"), words(lang, "noise_models")
+    labels, models = phrases(lang, "figures"), phrases(lang, "noise_models")
     figure, (panel,) = panels(2.7)
     rates = list(error["k=1"])
     for (name, by_rate), style in zip(error.items(), SERIES, strict=True):

@@ -16,7 +16,7 @@ from presentation.figures import (
     panels,
     show_figure,
 )
-from presentation.words import listed, score, words
+from presentation.phrases import listed, phrases, score
 from snippets.record import Run
 from snippets.routing import first_error_epoch
 
@@ -47,7 +47,7 @@ def count_along(panel: Axes, label: str) -> None:
 
 def learning_curve(run: Run, lang: str) -> None:
     """Both losses above; below, accuracy with its baseline. A line marks the first error."""
-    labels, rows = words(lang, "figures"), len(run.rows)
+    labels, rows = phrases(lang, "figures"), len(run.rows)
     figure, (loss, accuracy) = panels(1.6, 1.4, top=0.35, gap=1.05)
     epochs = [epoch.epoch for epoch in run.history]
     for name, style in zip(("train_loss", "eval_loss"), SERIES, strict=False):
@@ -76,7 +76,7 @@ def learning_curve(run: Run, lang: str) -> None:
 
 def case_curves(runs: Mapping[str, Run], sample_id: str, lang: str) -> None:
     """One row's probability of its true label, epoch by epoch, in up to four runs."""
-    labels, names = words(lang, "figures"), words(lang, "runs")
+    labels, names = phrases(lang, "figures"), phrases(lang, "runs")
     figure, (panel,) = panels(2.2, left=0.75)
     for (name, run), style in zip(runs.items(), SERIES[: len(runs)], strict=True):
         position = run.rows.index(run.row(sample_id))
@@ -92,7 +92,7 @@ def case_curves(runs: Mapping[str, Run], sample_id: str, lang: str) -> None:
 
 def splits(reruns: Sequence[Run], ours: Run, lang: str) -> None:
     """Over many splits: the rows that model and baseline get right, and the model's lead."""
-    labels, rows = words(lang, "figures"), len(ours.rows)
+    labels, rows = phrases(lang, "figures"), len(ours.rows)
     figure, (right, lead) = panels(1.4, 1.4, top=0.35, gap=0.9)
     model = Counter(run.last.correct for run in reruns)
     baseline = Counter(run.baseline.correct for run in reruns)

@@ -1,18 +1,10 @@
-"""The markup and the words of the controls, the editor and the downloads."""
+"""The markup of the controls, the editor and the form for a reader's CSV."""
 
-import tomllib
 from pathlib import Path
 
 import jinja2
 
 HERE = Path(__file__).parent
-
-
-def phrases(lang: str, group: str) -> dict[str, str]:
-    """One table of that language's file. A phrase may hold `{fields}` for `str.format`."""
-    text = (HERE / f"{lang}.toml").read_text(encoding="utf-8")
-    table: dict[str, str] = tomllib.loads(text)[group]
-    return table
 
 
 def markup(template: str, **values: object) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from presentation.phrases import change, listed, phrases, recorded, score
 from presentation.tables import show_table
 from presentation.tables.runs import transition_cells
-from presentation.words import change, listed, recorded, score, words
 from snippets.compare import Comparison, transition
 from snippets.record import Run
 
@@ -13,7 +13,7 @@ def scores(runs: Mapping[str, Run], lang: str, features: bool = False) -> None:
     """Where each run ended, and on request how many features it had."""
     rows = [
         {
-            "run": words(lang, "runs")[name],
+            "run": phrases(lang, "runs")[name],
             **({"features": run.method.features} if features else {}),
             "train_loss": f"{run.last.train_loss:.3f}",
             "eval_loss": f"{run.last.eval_loss:.3f}",
@@ -27,7 +27,7 @@ def scores(runs: Mapping[str, Run], lang: str, features: bool = False) -> None:
 
 def differences(comparison: Comparison, lang: str) -> str:
     """Each changed component with its old and new value."""
-    template, names = words(lang, "record")["difference"], words(lang, "components")
+    template, names = phrases(lang, "record")["difference"], phrases(lang, "components")
     described = (
         template.format(
             name=names[name], change=change(recorded(old, lang), recorded(new, lang), lang)
@@ -41,9 +41,9 @@ def against_reference(comparisons: Mapping[str, Comparison], lang: str) -> None:
     """What each run changed, and what became of the reference's errors."""
     rows = [
         {
-            "run": words(lang, "runs")[name],
+            "run": phrases(lang, "runs")[name],
             "changed": differences(comparison, lang),
-            "kind": words(lang, "kinds")[comparison.kind],
+            "kind": phrases(lang, "kinds")[comparison.kind],
             **transition_cells(comparison.errors, lang),
         }
         for name, comparison in comparisons.items()
@@ -58,7 +58,7 @@ def held_out(runs: Mapping[str, Run], errors: Mapping[str, list[str]], lang: str
         run = runs[name]
         rows.append(
             {
-                "run": words(lang, "runs")[name],
+                "run": phrases(lang, "runs")[name],
                 "chosen_by": score(run.last.correct, len(run.rows), lang),
                 "held_out": score(run.training_rows - len(wrong), run.training_rows, lang),
             }
@@ -71,7 +71,7 @@ def intervals(bounds: Mapping[tuple[int, int], tuple[float, float]], lang: str) 
     rows = [
         {
             "accuracy": score(*counts, lang),
-            "interval": words(lang, "common")["range"].format(low=low, high=high),
+            "interval": phrases(lang, "common")["range"].format(low=low, high=high),
             "width": f"{high - low:.3f}",
         }
         for counts, (low, high) in bounds.items()
@@ -90,7 +90,7 @@ def pairs(run: Run, lang: str) -> None:
         "neither": errors.still_wrong,
     }
     rows = [
-        {"outcome": words(lang, "outcomes")[name], "count": len(ids), "ids": listed(ids, lang)}
+        {"outcome": phrases(lang, "outcomes")[name], "count": len(ids), "ids": listed(ids, lang)}
         for name, ids in groups.items()
     ]
     show_table("pairs", rows, lang)

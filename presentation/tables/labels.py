@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from asrun import show
+from presentation.phrases import listed, phrases
 from presentation.tables import show_table
-from presentation.words import listed, words
 from snippets.one_wrong_label import outcomes
 
 
 def queries(flipped: str, lang: str) -> None:
     """Each query's neighbour and its prediction before and after one row is flipped."""
-    common = words(lang, "common")
+    common = phrases(lang, "common")
 
     def marked(query: Mapping[str, Any], when: str) -> str:
         wrong = query[f"wrong_{when}"]
@@ -49,7 +49,7 @@ def tie_rules(wrong: Mapping[tuple[str, str], list[str]], lang: str) -> None:
 
 def error_by_rate(error: Mapping[str, Mapping[float, Any]], lang: str) -> None:
     """Each model's mean error and its standard deviation over the seeds."""
-    models = words(lang, "noise_models")
+    models = phrases(lang, "noise_models")
     rows = [
         [f"{rate:.0%}"]
         + [
@@ -58,8 +58,8 @@ def error_by_rate(error: Mapping[str, Mapping[float, Any]], lang: str) -> None:
         ]
         for rate in error["k=1"]
     ]
-    header = [words(lang, "columns")["flip_rate"], *(models[name] for name in error)]
-    show.table(rows, header, caption=words(lang, "captions")["error_by_rate"])
+    header = [phrases(lang, "columns")["flip_rate"], *(models[name] for name in error)]
+    show.table(rows, header, caption=phrases(lang, "captions")["error_by_rate"])
 
 
 def theory(measured: Mapping[float, Any], expected: Mapping[float, float], lang: str) -> None:

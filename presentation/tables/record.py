@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from asrun import show
+from presentation.phrases import change, listed, phrases, recorded, score, team
 from presentation.tables import show_table
-from presentation.words import change, listed, recorded, score, team, words
 from snippets.compare import transition
 from snippets.record import Run
 
 
 def computed_fields(run: Run, lang: str) -> dict[str, str]:
     """The fields that the run fills in itself."""
-    form, names = words(lang, "record"), words(lang, "components")
+    form, names = phrases(lang, "record"), phrases(lang, "components")
     first, last, method, rows = run.first, run.last, run.method, len(run.rows)
     errors = transition(first.errors, last.errors)
     settings = (
@@ -48,8 +48,8 @@ def computed_fields(run: Run, lang: str) -> dict[str, str]:
 
 def filled_in(run: Run, lang: str) -> None:
     """The record of P7-4.1, with the two fields that its author writes."""
-    written = {name: words(lang, "record")[name] for name in ("interpretation", "next_change")}
-    names = words(lang, "record_fields")
+    written = {name: phrases(lang, "record")[name] for name in ("interpretation", "next_change")}
+    names = phrases(lang, "record_fields")
     fields = computed_fields(run, lang) | written
     show_table("record", [{"field": names[k], "value": v} for k, v in fields.items()], lang)
 
@@ -57,9 +57,9 @@ def filled_in(run: Run, lang: str) -> None:
 def side_by_side(runs: Mapping[str, Run], lang: str) -> None:
     """The computed fields of several runs, with a column for each."""
     columns = [computed_fields(run, lang) for run in runs.values()]
-    names = words(lang, "record_fields")
+    names = phrases(lang, "record_fields")
     show.table(
         [[names[field], *(column[field] for column in columns)] for field in columns[0]],
-        [words(lang, "columns")["field"], *(words(lang, "runs")[name] for name in runs)],
-        caption=words(lang, "captions")["records"],
+        [phrases(lang, "columns")["field"], *(phrases(lang, "runs")[name] for name in runs)],
+        caption=phrases(lang, "captions")["records"],
     )

@@ -1,7 +1,7 @@
 """Tables that show one run."""
 
+from presentation.phrases import change, listed, phrases, score, team
 from presentation.tables import show_table
-from presentation.words import change, listed, score, team, words
 from snippets.compare import Transition, transition
 from snippets.record import Review, Run
 from snippets.routing import loss_shares
@@ -41,7 +41,7 @@ def shares(run: Run, lang: str) -> None:
         for row, start in zip(run.rows, run.first.probabilities, strict=True)
     ]
     total = f"{sum(share.values()):+.3f}"
-    rows.append({"id": words(lang, "common")["all_rows"], "probability": "", "share": total})
+    rows.append({"id": phrases(lang, "common")["all_rows"], "probability": "", "share": total})
     show_table("loss_shares", rows, lang, first=run.first.epoch, last=run.last.epoch)
 
 
@@ -49,7 +49,7 @@ def review_cells(row: Review, lang: str) -> dict[str, object]:
     """All that the record holds about one evaluation row."""
     return {
         "id": row.id,
-        "status": words(lang, "common")["wrong" if row.wrong else "right"],
+        "status": phrases(lang, "common")["wrong" if row.wrong else "right"],
         "text": row.text,
         "true_team": team(row.label, lang),
         "predicted_team": team(row.predicted, lang),

@@ -16,7 +16,7 @@ from packaging.requirements import Requirement
 
 from tests.site.pages import LESSONS, address, article, decimals
 
-# The program is the same in every language, but for the Chinese data and the notebook's words.
+# The program is the same in every language, but for the Chinese data and the notebook's phrases.
 CASES = [*((section, "en") for section in LESSONS), ("P7-4.1", "zh"), ("P7-3.1", "fa")]
 PUBLISHED = {
     "P7-3.1": "R3: Q3, Q4 / Q3",

@@ -66,11 +66,10 @@ def test_each_language_shows_the_rows_of_its_own_file(site, lang, data):
 
 
 @pytest.mark.parametrize("lang", OTHERS)
-@pytest.mark.parametrize("folder", ["interface", "words"])
-def test_every_phrase_is_translated_with_its_fields(folder, lang):
+def test_every_phrase_is_translated_with_its_fields(lang):
     def fields(lang):
         groups = tomllib.loads(
-            (ROOT / f"presentation/{folder}/{lang}.toml").read_text(encoding="utf-8")
+            (ROOT / f"presentation/phrases/{lang}.toml").read_text(encoding="utf-8")
         )
         return {
             (group, key): {field for _, field, *_ in string.Formatter().parse(phrase) if field}

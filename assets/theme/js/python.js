@@ -2,7 +2,7 @@
 //
 // In:  {runtime, files, module, args, collect}, where files maps paths to a text or a File.
 // Out: {printed} any number of times and {status} at each step, a key of [status] in
-//      presentation/interface/en.toml. With "done" come the {files} that `collect` named.
+//      presentation/phrases/en.toml. With "done" come the {files} that `collect` named.
 
 const PACKAGES = ["numpy", "charset-normalizer"];
 const MOST_PRINTED = 200_000;
