@@ -3,15 +3,13 @@
 The choice follows from the page's own code, so no page's result depends on its neighbours.
 """
 
-import ast
 import io
 import re
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
 from importlib import import_module
-from pathlib import Path
+
+from asrun import imports
 
 # Only packages that are slow to import and safe to fork.
 _MODULES = {
@@ -30,19 +28,16 @@ _SETS_THE_STAGE = re.compile(r"environ|putenv|dotenv|chdir|sys\.(?:path|modules|
 
 def packages_for(sources: Iterable[str], root: str) -> tuple[str, ...]:
     """The heavy packages that this code imports, itself or through the project's modules."""
-    pending = [(source, "") for source in sources]
-    seen: set[str] = set()
-    while pending:
-        source, package = pending.pop()
-        if _SETS_THE_STAGE.search(source):
+    codes = list(sources)
+    if any(map(_SETS_THE_STAGE.search, codes)):
+        return ()
+    found = set()
+    for module in imports.walk(codes, root):
+        hides_a_package = module.path and module.name in _MODULES
+        if hides_a_package or _SETS_THE_STAGE.search(module.code):
             return ()
-        for name in set(_imports(source, package)) - seen:
-            seen.add(name)
-            for path, parent in _files(name, root):
-                if name in _MODULES:  # The project's own module hides the package.
-                    return ()
-                pending.append((path.read_text("utf-8", "replace"), parent))
-    found = seen & _MODULES.keys()
+        if module.name in _MODULES:
+            found.add(module.name)
     return tuple(sorted(found.union(*(_BRINGS.get(name, ()) for name in found))))
 
 
@@ -63,28 +58,3 @@ def _draw_once() -> None:
     figure = Figure()
     figure.subplots().plot([0, 1])
     figure.savefig(io.StringIO(), format="svg", metadata={"Date": None})
-
-
-def _files(name: str, root: str) -> Iterator[tuple[Path, str]]:
-    stem = Path(root, *name.split("."))
-    if (path := stem / "__init__.py").is_file():
-        yield path, name
-    elif (path := stem.with_suffix(".py")).is_file():
-        yield path, name.rpartition(".")[0]
-
-
-@lru_cache(maxsize=256)
-def _imports(source: str, package: str) -> list[str]:
-    """Every module that the source may import, with the packages above it."""
-    names: list[str] = []
-    if "import" not in source:
-        return names
-    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                base = package.rsplit(".", node.level - 1)[0] if node.level else ""
-                module = ".".join(filter(None, [base, node.module]))
-                names += [f"{module}.{alias.name}" for alias in node.names if module]
-    return [name.rsplit(".", up)[0] for name in names for up in range(name.count(".") + 1)]
