@@ -32,7 +32,7 @@ def memory_over_edits(folder: Path, seed: int) -> None:
 
 def this_book(folder: Path) -> None:
     book = folder / "book"
-    for name in ("assets", "presentation", "docs", "snippets", "tests/results"):
+    for name in ("assets", "docs", "presentation", "runrecord", "snippets", "tests/results"):
         shutil.copytree(ROOT / name, book / name)
     shutil.copy(ROOT / "mkdocs.yml", book)
     name = "runs/loss-metric-errors"

@@ -1,11 +1,9 @@
 """Python in the page. The forms hold the code; assets/theme/js/playground.js runs it."""
 
-from dataclasses import replace
-
 from asrun import show
-from presentation.interface import HERE, markup
+from presentation.interface import markup
 from presentation.phrases import phrases
-from presentation.programs import Program, program
+from presentation.programs import Program, gather, program
 from snippets.record import DEFAULTS
 
 
@@ -16,9 +14,7 @@ def editor(section: str, lang: str) -> None:
 
 def own_data(lang: str) -> None:
     """Show a form that makes the run record of a CSV that the reader picks."""
-    command = program("P7-4.5", lang)
-    main = {"own_data.py": (HERE / "own_data.py").read_text(encoding="utf-8")}
-    _show("own_data", replace(command, module="own_data", files=command.files | main), lang)
+    _show("own_data", gather("P7-4.5", ["runrecord.commands.in_browser"], []), lang)
 
 
 def _show(template: str, code: Program, lang: str) -> None:

@@ -21,7 +21,7 @@ MODULES = {
 DISTRIBUTIONS = {"sklearn": "scikit-learn", "charset_normalizer": "charset-normalizer"}
 DATA = "assets/data/support-routing.{}.csv"
 # Files that a section reads in every language, which no import reveals.
-ALSO_READS = {"P7-4.3": [DATA.format("zh")], "P7-4.5": ["snippets/own_data/report.css"]}
+ALSO_READS = {"P7-4.3": [DATA.format("zh")], "P7-4.5": ["runrecord/report.css"]}
 REGION_MARKER = re.compile(r"^ *# --8<-- \[.*\]\n", re.MULTILINE)
 
 

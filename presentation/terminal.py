@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
-from snippets.own_data import InputError
+from runrecord import InputError
 
 
 class Terminal:

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from snippets.own_data import InputError
-from snippets.own_data.table import Row, Table
-from snippets.own_data.tokens import plain_words
-from snippets.own_data.wording import counted, some
+from runrecord import InputError
+from runrecord.formatting import counted, some
+from runrecord.table import Row, Table
+from runrecord.tokens import plain_words
 from snippets.samples import Dataset, Sample
 
 TRAINING_NAMES = ["train", "training"]

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 
-from snippets.own_data.wording import counted, some
+from runrecord.formatting import counted, some
 from snippets.record import Notice, Run
 from snippets.samples import Dataset, Sample
 from snippets.words import Preprocessing

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import asdict
 
-from snippets.own_data.wording import counted, score
+from runrecord.formatting import counted, score
 from snippets.record import Review, Run
 
 

@@ -1,4 +1,4 @@
-"""Small phrases that the summaries, the report and the errors share."""
+"""How the summaries, the report and the errors write a count, a score and a list."""
 
 import re
 from collections.abc import Sequence

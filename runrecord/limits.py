@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from snippets.own_data import InputError
+from runrecord import InputError
 from snippets.record import Settings
 from snippets.samples import Dataset, classes
 from snippets.words import Preprocessing

@@ -6,10 +6,10 @@ from html import escape
 from importlib.util import find_spec
 from pathlib import Path
 
+from runrecord.curve import learning_curve
+from runrecord.facts import confused_pairs, observed, set_up, wrong_rows
+from runrecord.formatting import counted, named_sets, p_value, score, some
 from snippets.compare import transition
-from snippets.own_data.curve import learning_curve
-from snippets.own_data.findings import confused_pairs, observed, set_up, wrong_rows
-from snippets.own_data.wording import counted, named_sets, p_value, score, some
 from snippets.record import Run
 
 MOST_ROWS = 2_000  # in any one list: a longer page is slow to open, and --json has them all

@@ -6,8 +6,8 @@ from functools import cache, partial
 from types import UnionType
 from typing import Any, get_args, get_origin
 
+from runrecord import InputError
 from snippets.compare import transition
-from snippets.own_data import InputError
 from snippets.record import Run
 
 FORMAT_VERSION = 1

@@ -1,8 +1,8 @@
 """The record as a screen of text."""
 
+from runrecord.facts import confused_pairs, observed, set_up, wrong_rows
+from runrecord.formatting import for_terminal, named_sets, score, some
 from snippets.compare import Transition, transition
-from snippets.own_data.findings import confused_pairs, observed, set_up, wrong_rows
-from snippets.own_data.wording import for_terminal, named_sets, score, some
 from snippets.record import Run
 
 SHOWN = 5

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from snippets.own_data import InputError, limits
+from runrecord import InputError, limits
 
 ENCODINGS = ["utf_8", "utf_16", "gb2312", "gb18030", "cp1252"]  # GB2312 < GBK < GB18030
 DELIMITERS = ",;\t|"

@@ -4,13 +4,11 @@ from pathlib import Path
 
 import jinja2
 
-HERE = Path(__file__).parent
-
 
 def markup(template: str, **values: object) -> str:
     """The HTML of a template in this folder, with every value escaped."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(HERE),
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

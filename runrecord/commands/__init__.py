@@ -9,8 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from snippets.own_data import InputError, limits
-from snippets.own_data.wording import for_terminal
+from runrecord import InputError, limits
+from runrecord.formatting import for_terminal
 
 Reader = Callable[[Path, int], bytes]
 

@@ -1,10 +1,10 @@
-"""Runs in the reader's browser: `own_data FILE [OPTION...]`, with the options of run_record."""
+"""Runs in the reader's browser: `in_browser FILE [OPTION...]`, with the options of run_record."""
 
 import sys
 from pathlib import Path
 
-from snippets.own_data import InputError
-from snippets.run_record import from_bytes
+from runrecord import InputError
+from runrecord.commands.run_record import from_bytes
 
 if __name__ == "__main__":
     path, *options = sys.argv[1:]

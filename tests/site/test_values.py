@@ -145,7 +145,7 @@ def test_the_listings_define_every_name_that_they_use(site, section):
 
 def build_with_inquiry_edited(folder, old, new):
     """Build a copy of the book in which only P7-4.1 keeps its content."""
-    for part in ("assets", "presentation", "snippets", "docs"):
+    for part in ("assets", "presentation", "runrecord", "snippets", "docs"):
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("*.??.md"))
     shutil.copy(ROOT / "mkdocs.yml", folder)
     for page in set(folder.glob("docs/**/*.md")) - {folder / "docs" / f"{ROUTING}.md"}:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from runrecord import InputError
+from runrecord.saved import from_json
 from snippets import compare_runs
-from snippets.own_data import InputError
-from snippets.own_data.saved import from_json
 from snippets.routing import DATA
 from snippets.run_record import from_bytes
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from presentation.terminal import Terminal
-from snippets import compare_runs, run_record
-from snippets.own_data import InputError
+from runrecord import InputError
+from runrecord.commands import compare_runs, run_record
 from snippets.routing import DATA
 
 PAGE = Path("docs/runs/your-own-data.md").read_text(encoding="utf-8")

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from runrecord import InputError, limits, training
+from runrecord.tokens import plain_words, words_and_characters
 from snippets import routing, run_record
-from snippets.own_data import InputError, limits
-from snippets.own_data.tokens import plain_words, words_and_characters
 from snippets.run_record import from_bytes
 
 EN = Path("assets/data/support-routing.en.csv")
@@ -187,7 +187,7 @@ def test_data_stays_text():
 def test_only_long_runs_show_progress(capsys, monkeypatch):
     output(CLEAN)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(run_record, "LONG_RUN", 100)
+    monkeypatch.setattr(training, "LONG_RUN", 100)
     output(CLEAN)
     assert capsys.readouterr().err.endswith("epoch 11 of 12\nepoch 12 of 12\n")
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from snippets.own_data import InputError
-from snippets.own_data.table import decode, read_table
-from snippets.run_record import make_record, parser
+from runrecord import InputError
+from runrecord.commands.run_record import parser
+from runrecord.table import decode, read_table
+from runrecord.training import make_record
 
 EN = Path("assets/data/support-routing.en.csv").read_text(encoding="utf-8")
 # GBK has no Hangul.

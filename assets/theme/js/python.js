@@ -16,7 +16,7 @@ sys.dont_write_bytecode = True
 def run(folder, module, args):
     """Whether the module succeeded. It is imported afresh, so that edits count."""
     os.chdir(folder)
-    for name in [name for name in sys.modules if name.partition(".")[0] == "snippets"]:
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("snippets", "runrecord")]:
         del sys.modules[name]
     sys.path.insert(0, folder)
     importlib.invalidate_caches()
