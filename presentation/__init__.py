@@ -1,1 +1,1 @@
-"""How this book presents its results, in every language."""
+"""How this book presents its findings, in every language."""

@@ -35,14 +35,14 @@ That prints the section's figures. The code is in `{main_file}`.
 """
 
 
-def archive(program: Program, results: str, credit: str) -> bytes:
-    """A zip file of one folder, with the program, a script that runs it, and its results."""
+def archive(program: Program, findings: str, credit: str) -> bytes:
+    """A zip file of one folder, with the program, a script that runs it, and its findings."""
     about = {"section": program.section, "module": program.module, "main_file": program.main_file}
     files = {
         "README.md": README.format(**about, credit=credit),
         "requirements.txt": "".join(f"{line}\n" for line in program.requirements()),
         "run.py": SCRIPT.format(**about, args=json.dumps(program.args)),
-        "results.json": results,
+        "results.json": findings,
         **program.files,
     }
     content = io.BytesIO()

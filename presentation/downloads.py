@@ -1,4 +1,4 @@
-"""What a section offers to take away: its data, its results, a notebook and an archive."""
+"""What a section offers to take away: its data, its findings, a notebook and an archive."""
 
 import csv
 import io
@@ -28,9 +28,9 @@ class Data:
 def offer(section: str, lang: str) -> None:
     """Show a preview of the section's data and a link to each of its files."""
     say, code = phrases(lang, "downloads"), program(section, lang)
-    data, results = _data(code), _results(code)
+    data, findings = _data(code), _findings(code)
     credit = phrases(lang, "credits")[data.credit]
-    as_json = json.dumps(results, ensure_ascii=False, indent=1) + "\n"
+    as_json = json.dumps(findings, ensure_ascii=False, indent=1) + "\n"
 
     def link(kind: str, name: str, content: str | bytes) -> None:
         show.download(name, content, say["link"].format(label=say[kind], name=name))
@@ -39,7 +39,7 @@ def offer(section: str, lang: str) -> None:
     link("data", data.name, data.csv)
     link("results", f"{section}-results.json", as_json)
     if section == "P7-3.1":
-        link("queries", f"{section}-results.csv", _as_csv(results["queries"]))
+        link("queries", f"{section}-results.csv", _as_csv(findings["queries"]))
     link("notebook", f"{section}.ipynb", bundles.notebook(code, credit, phrases(lang, "notebook")))
     link("archive", f"{section}.zip", bundles.archive(code, as_json, credit))
 
@@ -67,13 +67,13 @@ def _data(code: Program) -> Data:
     return Data("breast-cancer-wisconsin.csv", _as_csv(rows), "breast_cancer")
 
 
-def _results(code: Program) -> Any:
+def _findings(code: Program) -> Any:
     module = import_module(code.module)
     if code.section == "P7-4.5":
         path = Path(code.args[0])
         text = module.from_bytes(path.read_bytes(), path.name).json
     else:
-        text = json.dumps(module.results(*code.args))
+        text = json.dumps(module.findings(*code.args))
     return json.loads(text, parse_float=lambda digits: round(float(digits), DECIMALS))
 
 

@@ -155,7 +155,7 @@ def what_was_run(run: Run) -> str:
 
 
 def report(run: Run) -> str:
-    sections = {
+    parts = {
         "Reasons to doubt the score": warnings(run),
         "Counts": counts(run),
         "Learning curve": curve(run),
@@ -166,7 +166,7 @@ def report(run: Run) -> str:
         "What was run": what_was_run(run),
         "Note": note(run),
     }
-    body = "\n".join(tag("h2", title) + markup for title, markup in sections.items() if markup)
+    body = "\n".join(tag("h2", title) + markup for title, markup in parts.items() if markup)
     title = f"Run record: {run.source}"
     return f"""<!doctype html>
 <html lang="en">

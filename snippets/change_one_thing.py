@@ -67,7 +67,7 @@ def held_out_errors(data: Dataset, settings: Settings) -> list[str]:
     # --8<-- [end:held_out]
 
 
-def results(path: str | Path = DATA) -> dict[str, Any]:
+def findings(path: str | Path = DATA) -> dict[str, Any]:
     """The section's published figures."""
     data = load(path)
     reference = fit(data)
@@ -93,7 +93,7 @@ def results(path: str | Path = DATA) -> dict[str, Any]:
 
 
 def main(path: str | Path = DATA) -> None:
-    found = results(path)
+    found = findings(path)
     print("run        changed        train loss  eval loss  recovered  newly wrong  still wrong")
     for run in found["experiments"]:
         changed, recovered, newly, still = (

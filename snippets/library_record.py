@@ -31,7 +31,7 @@ def vocabularies(texts: list[str]) -> tuple[set[str], set[str]]:
     # --8<-- [end:dropped]
 
 
-def results(path: str | Path = DATA) -> dict[str, Any]:
+def findings(path: str | Path = DATA) -> dict[str, Any]:
     """Both records, and what the default token pattern would do to this file."""
     data = load(path)
     by_space, by_default = vocabularies([sample.text for sample in data.training])

@@ -104,7 +104,7 @@ def audit(splits: list[Split], rate: float, k: int = 15) -> dict[str, float]:
     # --8<-- [end:suspects]
 
 
-def results() -> dict[str, Any]:
+def findings() -> dict[str, Any]:
     """The section's published figures."""
     splits = make_splits()
     errors = measure(splits)
@@ -126,7 +126,7 @@ def results() -> dict[str, Any]:
 
 
 def main() -> None:
-    found = results()
+    found = findings()
     print("model   flip rate  mean error     sd")
     for row in found["errors"]:
         print("{model:7} {rate:9.0%} {mean:11.3f} {sd:6.3f}".format(**row))

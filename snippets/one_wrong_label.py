@@ -111,7 +111,7 @@ def outcomes(flipped: Collection[str] = ("R3",), tie: str = "smaller") -> list[d
     return table
 
 
-def results() -> dict[str, Any]:
+def findings() -> dict[str, Any]:
     """The section's published figures."""
     clean, noisy = Version(ROWS, QUERIES), Version(flip(ROWS, ["R3"]), QUERIES)
     flipped = changed_label(clean, noisy)
@@ -132,7 +132,7 @@ def results() -> dict[str, Any]:
 
 
 def main() -> None:
-    found = results()
+    found = findings()
     print(f"query     x  truth  neighbour  distance  clean  {found['flipped']} flipped")
     line = "{query:5} {x:5g} {truth:6} {neighbour:>10} {distance:9g} {before:6} {after:11}"
     for query in found["queries"]:

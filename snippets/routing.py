@@ -38,7 +38,7 @@ def first_error_epoch(run: Run) -> int | None:
     return next((epoch.epoch for epoch in run.history if epoch.errors), None)
 
 
-def results(path: str | Path = DATA) -> dict[str, Any]:
+def findings(path: str | Path = DATA) -> dict[str, Any]:
     """The record, and what the section works out from it."""
     run = train(path)
     return {

@@ -59,7 +59,7 @@ def rows_needed(difference: float, disagreement: float, limit: int = 20_000) -> 
 PLANS = [(gap, share) for gap in (0.20, 0.10, 0.05) for share in (0.2, 0.4)]
 
 
-def results(path: str | Path = DATA) -> dict[str, Any]:
+def findings(path: str | Path = DATA) -> dict[str, Any]:
     """The section's published figures."""
     data = load(path)
     run = fit(data)
@@ -84,7 +84,7 @@ def results(path: str | Path = DATA) -> dict[str, Any]:
 
 
 def main(path: str | Path = DATA) -> None:
-    found = results(path)
+    found = findings(path)
     print("{correct}/{rows}, 95% interval {interval[0]:.3f} to {interval[1]:.3f}".format(**found))
     print("baseline {baseline_accuracy:.3f}, paired test p = {p_value:.3g}".format(**found))
     print("\nrows right  splits (model)  splits (baseline)")

@@ -23,7 +23,7 @@ def computed_fields(run: Run, lang: str) -> dict[str, str]:
     return {
         "id": run.id,
         "versions": form["versions"].format(
-            source=run.source, data=run.data_version, split=run.split_version
+            file=run.source, data=run.data_version, split=run.split_version
         ),
         "preprocessing": recorded(method.preprocessing, lang),
         "representation": form["representation"].format(

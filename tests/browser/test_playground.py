@@ -39,24 +39,24 @@ def test_unedited_code_prints_the_published_figures(visit, section, lang, publis
 
 def test_edit_fail_stop_and_reset(visit):
     form = visit("P7-4.1").locator(".book-playground")
-    source = form.locator("textarea:visible")
+    editor = form.locator("textarea:visible")
     assert "0.363" in run(form)
 
     form.get_by_label("File").select_option("snippets/record.py")
-    source.fill(source.input_value().replace("= 0.35", "= 0.10"))
+    editor.fill(editor.input_value().replace("= 0.35", "= 0.10"))
     assert "0.518" in run(form)
 
     form.get_by_label("File").select_option("snippets/routing.py")
-    source.fill("print('<b>bold</b>', end='')\n1 / 0")
+    editor.fill("print('<b>bold</b>', end='')\n1 / 0")
     printed = run(form, "failed")
     assert printed.startswith("<b>bold</b>Traceback")
     assert re.findall(r'File "(.*)", line (\d+)', printed) == [("snippets/routing.py", "2")]
 
-    source.fill("input()")
+    editor.fill("input()")
     assert "Error" in run(form, "failed")
 
-    source.fill("print('looping')\nwhile True: pass")
-    source.press("Control+Enter")
+    editor.fill("print('looping')\nwhile True: pass")
+    editor.press("Control+Enter")
     expect(form.locator("pre")).to_have_text("looping")
     form.get_by_role("button", name="Stop").click()
     expect(form.get_by_role("status")).to_have_text("Stopped.")
@@ -65,7 +65,7 @@ def test_edit_fail_stop_and_reset(visit):
     expect(form.locator("pre")).to_be_empty()
     assert "0.363" in run(form)
 
-    source.fill("while True: print('x' * 50)")
+    editor.fill("while True: print('x' * 50)")
     assert len(run(form, "flooded")) < 300_000
 
 

@@ -30,7 +30,7 @@ def numbers(element):
     return NUMBER.findall(FINGERPRINT.sub("", element.get_text(" ")))
 
 
-def results(page):
+def placed_numbers(page):
     """Each number with its place: a table's cell, or anywhere in prose, as word order differs."""
     found = Counter(("prose", n) for value in page.select(".asrun-value") for n in numbers(value))
     for t, table in enumerate(page.select(".asrun-table")):
@@ -51,7 +51,8 @@ def test_a_translation_is_marked_and_agrees_with_the_english(site, name, lang):
     english, translation = article(site, name), article(site, name, lang)
     assert translation.select(".book-translated") and not english.select(".book-translated")
     assert parts(translation) == parts(english)
-    sides = results(english) - results(translation), results(translation) - results(english)
+    original, translated = placed_numbers(english), placed_numbers(translation)
+    sides = original - translated, translated - original
     differences = tuple(sorted(number for _, number in side.elements()) for side in sides)
     assert differences == FROM_THE_DATA.get((name, lang), ([], [])), sides
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
-from snippets.change_one_thing import held_out_errors, main, results, wording
+from snippets.change_one_thing import findings, held_out_errors, main, wording
 from snippets.record import Settings
 from snippets.samples import Dataset, Sample, load
 
@@ -29,7 +29,7 @@ def delivery_probability(training, text, epochs=12, rate=0.35):
 @both_files
 def test_each_experiment_changes_one_thing_with_the_published_result(path):
     case = [FILES[path]]
-    found = json.loads(json.dumps(results(path)))["experiments"]
+    found = json.loads(json.dumps(findings(path)))["experiments"]
     assert [
         (run["changed"], round(run["train_loss"], 3), round(run["eval_loss"], 3), run["errors"])
         for run in found
@@ -48,7 +48,7 @@ def test_each_experiment_changes_one_thing_with_the_published_result(path):
 
 @both_files
 def test_the_new_inquiry_is_reported_with_its_coverage(path):
-    row = results(path)["new_inquiry"]
+    row = findings(path)["new_inquiry"]
     assert (row["known_words"], row["words"], len(row["unknown_words"])) == (4, 6, 2)
     expected = 1 - delivery_probability(load(path).training, row["text"])
     assert row["probability"] == pytest.approx(expected)

@@ -7,7 +7,7 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 
 from snippets.compare import compare
-from snippets.library_record import library_runs, main, results
+from snippets.library_record import findings, library_runs, main
 from snippets.routing import train
 from snippets.samples import load
 
@@ -17,7 +17,7 @@ both_files = pytest.mark.parametrize("path", [EN, ZH])
 
 @pytest.mark.parametrize(("path", "case"), [(EN, "eval-05"), (ZH, "평가-05")])
 def test_bigrams_add_features_and_keep_the_error(path, case):
-    found = json.loads(json.dumps(results(path)))
+    found = json.loads(json.dumps(findings(path)))
     for name, features in (("unigrams", 33), ("bigrams", 68)):
         assert found[name]["method"]["features"] == features
         assert found[name]["history"][-1]["errors"] == [case]
@@ -49,8 +49,8 @@ def test_epoch_by_epoch_ends_where_one_plain_fit_does(path, name, longest):
 
 
 def test_the_default_pattern_drops_one_character_words():
-    assert results(ZH)["default_pattern"] == {"features": 28, "dropped": sorted("并请说又了")}
-    assert results(EN)["default_pattern"] == {"features": 33, "dropped": []}
+    assert findings(ZH)["default_pattern"] == {"features": 28, "dropped": sorted("并请说又了")}
+    assert findings(EN)["default_pattern"] == {"features": 33, "dropped": []}
 
 
 def test_prints_the_published_figures(capsys):

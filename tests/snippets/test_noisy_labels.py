@@ -15,7 +15,7 @@ def splits():
 
 @pytest.fixture(scope="module")
 def found():
-    return json.loads(json.dumps(noisy_labels.results()))
+    return json.loads(json.dumps(noisy_labels.findings()))
 
 
 def vote(distances, labels, k):
@@ -66,7 +66,7 @@ def test_precision_and_recall_match_a_vote_that_leaves_the_row_out(splits, found
 
 
 def test_prints_the_published_figures(found, monkeypatch, capsys):
-    monkeypatch.setattr(noisy_labels, "results", lambda: found)
+    monkeypatch.setattr(noisy_labels, "findings", lambda: found)
     noisy_labels.main()
     printed = capsys.readouterr().out
     assert all(f"{row['mean']:.3f}" in printed for row in found["errors"])

@@ -11,17 +11,17 @@ from snippets.one_wrong_label import (
     Point,
     Version,
     changed_label,
+    findings,
     flip,
     main,
     neighbour,
     regions,
-    results,
 )
 
 
 def test_the_table_of_queries():
     columns = ("query", "x", "truth", "neighbour", "tied_with", "distance", "before", "after")
-    queries = results()["queries"]
+    queries = findings()["queries"]
     assert [tuple(query[name] for name in columns) for query in queries] == [
         ("Q1", -2, 0, "R1", "R2", 1, 0, 0),
         ("Q2", -0.5, 0, "R2", "", 0.5, 0, 0),
@@ -34,11 +34,11 @@ def test_the_table_of_queries():
 
 
 def test_training_error_hides_the_wrong_label():
-    assert results()["training_errors"] == {"before": [], "after": []}
+    assert findings()["training_errors"] == {"before": [], "after": []}
 
 
 def test_the_tie_rule_changes_the_errors():
-    assert results()["wrong_by_flipped_row"] == {
+    assert findings()["wrong_by_flipped_row"] == {
         "R1": {"smaller": ["Q1"], "larger": []},
         "R2": {"smaller": ["Q2"], "larger": ["Q1", "Q2"]},
         "R3": {"smaller": ["Q3", "Q4"], "larger": ["Q3"]},

@@ -54,8 +54,12 @@ def test_loss_shares_sum_to_the_change_and_only_the_error_pushes_up():
 
 
 def test_results_are_json():
-    results = json.loads(json.dumps(routing.results()))
-    assert results["transition"] == {"newly_wrong": ["eval-05"], "recovered": [], "still_wrong": []}
+    findings = json.loads(json.dumps(routing.findings()))
+    assert findings["transition"] == {
+        "newly_wrong": ["eval-05"],
+        "recovered": [],
+        "still_wrong": [],
+    }
 
 
 def test_script_prints_the_published_figures(capsys, monkeypatch):

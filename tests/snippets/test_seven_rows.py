@@ -11,12 +11,12 @@ from snippets.seven_rows import other_splits, power, rows_needed
 
 EN, ZH = "assets/data/support-routing.en.csv", "assets/data/support-routing.zh.csv"
 both_files = pytest.mark.parametrize("path", [EN, ZH])
-results = cache(seven_rows.results)
+findings = cache(seven_rows.findings)
 
 
 @both_files
 def test_the_interval_holds_the_baseline_and_the_paired_test_finds_nothing(path):
-    found = json.loads(json.dumps(results(path)))
+    found = json.loads(json.dumps(findings(path)))
     assert (found["correct"], found["rows"]) == (6, 7)
     assert found["interval"] == pytest.approx([0.487, 0.974], abs=5e-4)
     assert found["baseline_accuracy"] == pytest.approx(5 / 7)
@@ -30,7 +30,7 @@ def test_each_split_deals_every_row_once_and_has_its_own_baseline(path):
     data = load(path)
     splits = other_splits(data)
     assert len({frozenset(split.evaluation) for split in splits}) > 190
-    for split, reported in zip(splits, results(path)["splits"], strict=True):
+    for split, reported in zip(splits, findings(path)["splits"], strict=True):
         assert sorted(split.training + split.evaluation) == sorted(data.training + data.evaluation)
         assert len(split.evaluation) == 7
         majority = "1" if sum(s.label == "1" for s in split.training) > 6 else "0"
@@ -55,7 +55,7 @@ def test_rows_needed_is_the_first_size_with_enough_power():
 
 
 def test_rows_needed_is_a_little_above_the_normal_approximation():
-    for plan in results(EN)["rows_needed"]:
+    for plan in findings(EN)["rows_needed"]:
         gap, share = plan["difference"], plan["disagreement"]
         spread = norm.ppf(0.975) * share**0.5 + norm.ppf(0.8) * (share - gap**2) ** 0.5
         assert 1 < plan["rows"] / (spread / gap) ** 2 < 1.15
@@ -69,6 +69,6 @@ def test_impossible_and_endless_plans_are_refused():
 
 
 def test_prints_the_published_figures(monkeypatch, capsys):
-    monkeypatch.setattr(seven_rows, "results", results)
+    monkeypatch.setattr(seven_rows, "findings", findings)
     seven_rows.main(EN)
     assert "6/7, 95% interval 0.487 to 0.974" in capsys.readouterr().out

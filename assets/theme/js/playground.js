@@ -4,7 +4,7 @@ const MOST_MEGABYTES = 50;
 
 export function mount(form, runtime) {
   const { run, stop, open, csv } = form.elements;
-  const sources = [...form.querySelectorAll("textarea")];
+  const editors = [...form.querySelectorAll("textarea")];
   const output = form.querySelector("pre");
   const made = form.querySelector(".book-made");
   const links = [...form.querySelectorAll("a[download]")];
@@ -49,7 +49,7 @@ export function mount(form, runtime) {
   }
 
   function job() {
-    const files = Object.fromEntries(sources.map((source) => [source.name, source.value]));
+    const files = Object.fromEntries(editors.map((editor) => [editor.name, editor.value]));
     const common = { runtime, module: form.dataset.module, collect: links.map((a) => a.download) };
     if (!csv) return { ...common, files, args: JSON.parse(form.dataset.args) };
     const path = `chosen/${csv.files[0].name}`;
@@ -57,8 +57,8 @@ export function mount(form, runtime) {
     return { ...common, files: { ...files, [path]: csv.files[0] }, args: [path, ...options] };
   }
 
-  function showSource(path) {
-    for (const source of sources) source.hidden = source.name !== path;
+  function showFile(path) {
+    for (const editor of editors) editor.hidden = editor.name !== path;
   }
 
   form.addEventListener("submit", (event) => {
@@ -76,13 +76,13 @@ export function mount(form, runtime) {
     // The next run must not see what the reader's code did to NumPy or to Python itself.
     halt("idle");
     clear();
-    showSource(open?.options[0].value);
+    showFile(open?.options[0].value);
   });
   form.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
     if (key === "Enter" && (ctrlKey || metaKey)) form.requestSubmit();
   });
   stop.addEventListener("click", () => halt("stopped"));
-  open?.addEventListener("change", () => showSource(open.value));
-  showSource(open?.value);
+  open?.addEventListener("change", () => showFile(open.value));
+  showFile(open?.value);
   form.hidden = false;
 }

@@ -17,7 +17,7 @@ const ALIKE = ["یيىئ", "کك", "هةۀ", "اآأإ", "وؤ"].concat(
 const OPTIONAL = "[\\u064b-\\u0655\\u0640\\u200c]";
 
 const language = new URLSearchParams(location.search).get("lang");
-let sections = [];
+let passages = [];
 
 function inLanguage({ location }) {
   return (location.match(TRANSLATED)?.[1] ?? "en") === language && !ENGLISH_ONLY.test(location);
@@ -45,11 +45,11 @@ function teaser(text, anyTerm) {
   return `${start ? "…" : ""}${piece}${end < text.length ? "…" : ""}`;
 }
 
-// For each page with a section that holds every term: its sections, best first, then itself.
+// For each page with a passage that holds every term: its passages, best first, then itself.
 function search(query) {
   const patterns = query.split(/[\s"“”«»，。、？،؟]+/).map(pattern).filter(Boolean);
   if (!patterns.length) return [];
-  const terms = patterns.map((source) => new RegExp(source, "giu"));
+  const terms = patterns.map((pattern) => new RegExp(pattern, "giu"));
   const anyTerm = new RegExp(patterns.join("|"), "giu");
   const count = (text, term) => text.match(term)?.length ?? 0;
   const marked = (text) => text.replace(anyTerm, "<mark>$&</mark>");
@@ -57,9 +57,9 @@ function search(query) {
     { location, score, terms: {}, title: marked(title), text: marked(teaser(text, anyTerm)) }
   );
 
-  const hits = sections.flatMap((section) => {
-    const scores = terms.map((t) => TITLE_WEIGHT * count(section.title, t) + count(section.text, t));
-    return scores.includes(0) ? [] : [hit(section, scores.reduce((a, b) => a + b))];
+  const hits = passages.flatMap((passage) => {
+    const scores = terms.map((t) => TITLE_WEIGHT * count(passage.title, t) + count(passage.text, t));
+    return scores.includes(0) ? [] : [hit(passage, scores.reduce((a, b) => a + b))];
   });
   const pages = new Map();
   for (const found of hits.sort((a, b) => b.score - a.score)) {
@@ -68,13 +68,13 @@ function search(query) {
   }
   return [...pages].map(([page, found]) => {
     if (found.some(({ location }) => location === page)) return found;
-    return [...found, hit(sections.find(({ location }) => location === page), 0)];
+    return [...found, hit(passages.find(({ location }) => location === page), 0)];
   });
 }
 
 onmessage = ({ data: { type, data } }) => {
   if (type === SETUP) {
-    sections = data.docs.filter(inLanguage).map(({ location, title, text }) => (
+    passages = data.docs.filter(inLanguage).map(({ location, title, text }) => (
       { location, title: withoutTags(title), text: withoutTags(text) }
     ));
     postMessage({ type: READY });
