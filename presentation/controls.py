@@ -10,6 +10,7 @@ from itertools import combinations
 from asrun import show
 from presentation.interface import markup
 from presentation.phrases import phrases
+from runrecord.curve import Box, Plot, Series, accuracies, highest, losses
 from snippets.one_wrong_label import QUERIES, ROWS, flip, outcomes, regions
 from snippets.record import DEFAULTS, Epoch, Run, Settings
 from snippets.routing import train
@@ -19,6 +20,7 @@ State = dict[str, object]
 LOW, HIGH = -4, 4
 TIES = ("smaller", "larger")
 RATES = (0.1, DEFAULTS.learning_rate, 0.6)
+BOX = Box(left=32, right=292, top=8, bottom=120)  # in the template's 300 by 140 drawing
 
 
 def label_flip(lang: str) -> None:
@@ -65,18 +67,11 @@ def _flip_state(flipped: tuple[str, ...], tie: str, say: dict[str, str]) -> Stat
 
 @dataclass(frozen=True)
 class Chart:
-    """One small plot of the slider, in the units of the template's 300 by 140 drawing."""
+    """One small drawing of the slider."""
 
     name: str  # the attribute of an epoch that the marker follows
-    ticks: tuple[float, ...]
-    lines: dict[float, dict[str, list[float]]]  # by learning rate, then by CSS class
-
-    def y(self, value: float) -> float:
-        return round(120 - 112 * value / self.ticks[-1], 1)
-
-
-def _x(epoch: int) -> float:
-    return round(32 + 260 * (epoch - 1) / (DEFAULTS.epochs - 1), 1)
+    plot: Plot
+    lines: dict[float, Series]  # by learning rate, then by CSS class
 
 
 def epoch_slider(path: str, lang: str) -> None:
@@ -97,28 +92,25 @@ def epoch_slider(path: str, lang: str) -> None:
         epochs=DEFAULTS.epochs,
         ids=[row.id for row in runs[DEFAULTS.learning_rate].rows],
         charts=charts,
-        x=_x,
     )
     _show(panel, states)
 
 
 def _charts(runs: dict[float, Run]) -> list[Chart]:
-    losses, accuracies = {}, {}
+    loss = {rate: losses(run) for rate, run in runs.items()}
+    accuracy = {}
     for rate, run in runs.items():
-        losses[rate] = {
-            "training": [epoch.train_loss for epoch in run.history],
-            "evaluation": [epoch.loss for epoch in run.history],
-        }
-        accuracies[rate] = {
-            "baseline": [run.baseline.accuracy] * len(run.history),
-            "model": [epoch.accuracy for epoch in run.history],
-        }
-    top = max(0.8, *(max(line) for lines in losses.values() for line in lines.values()))
-    return [Chart("loss", (0, top / 2, top), losses), Chart("accuracy", (0, 0.5, 1), accuracies)]
+        series = accuracies(run)
+        accuracy[rate] = {"baseline": series["baseline"], "model": series["evaluation"]}
+    top, epochs = max(0.8, *map(highest, loss.values())), (1, DEFAULTS.epochs)
+    return [
+        Chart("loss", Plot(BOX, epochs, (0, top / 2, top)), loss),
+        Chart("accuracy", Plot(BOX, epochs, (0, 0.5, 1)), accuracy),
+    ]
 
 
 def _epoch_state(run: Run, epoch: Epoch, charts: list[Chart], say: dict[str, str]) -> State:
-    state: State = {"epoch": epoch.epoch, "x": _x(epoch.epoch)}
+    state: State = {"epoch": epoch.epoch, "x": charts[0].plot.x(epoch.epoch)}
     state["summary"] = say["summary"].format(
         epoch=epoch.epoch,
         loss=f"{epoch.loss:.3f}",
@@ -130,7 +122,7 @@ def _epoch_state(run: Run, epoch: Epoch, charts: list[Chart], say: dict[str, str
     for rate in RATES:
         state[f"curves{rate}"] = "inline" if rate == run.method.settings.learning_rate else "none"
     for chart in charts:
-        state[f"{chart.name}.y"] = chart.y(getattr(epoch, chart.name))
+        state[f"{chart.name}.y"] = chart.plot.y(getattr(epoch, chart.name))
     for n, (row, probability) in enumerate(zip(run.rows, epoch.probabilities, strict=True)):
         wrong = row.id in epoch.errors
         state[f"row{n}.probability"] = f"{probability:.3f}"

@@ -1,65 +1,58 @@
-"""The learning curve as SVG, drawn without matplotlib so that a browser's Python can do it."""
+"""A run's learning curve, for every drawing of it: its series, and where their points fall."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from snippets.record import Run
 
-WIDTH, HEIGHT = 380, 250
-LEFT, RIGHT, TOP, BOTTOM = 44, 366, 36, 208
+Series = dict[str, list[float]]  # by name, a value for each epoch
 
 
-def round_step(span: float) -> float:
-    """The 1, 2 or 5 times a power of ten that cuts the span into at most six parts."""
-    power = 10.0 ** math.floor(math.log10(span / 6))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor * 6 >= span)
+def losses(run: Run) -> Series:
+    return {
+        "training": [epoch.train_loss for epoch in run.history],
+        "evaluation": [epoch.eval_loss for epoch in run.history],
+    }
 
 
-def chart(title: str, series: dict[str, Sequence[float]], highest: float) -> str:
-    """One line for each series, over the epochs. A series' name is also its CSS class."""
-    epochs = len(series["training"])
-    step = round_step(highest)
-    ticks = [step * tick for tick in range(math.ceil(highest / step) + 1)]
-
-    def x(epoch: int) -> float:
-        return round(LEFT + (RIGHT - LEFT) * (epoch - 0.5) / epochs, 1)
-
-    def y(value: float) -> float:
-        return round(BOTTOM - (BOTTOM - TOP) * value / ticks[-1], 1)
-
-    marks = []
-    for tick in ticks:
-        marks.append(f'<path class="grid" d="M{LEFT} {y(tick)}H{RIGHT}"/>')
-        marks.append(f'<text x="{LEFT - 6}" y="{y(tick) + 4}" text-anchor="end">{tick:g}</text>')
-    every = max(1, int(round_step(epochs)))
-    for epoch in range(every, epochs + 1, every):
-        marks.append(f'<text x="{x(epoch)}" y="{BOTTOM + 17}" text-anchor="middle">{epoch}</text>')
-    marks.append(
-        f'<text x="{(LEFT + RIGHT) / 2}" y="{HEIGHT - 6}" text-anchor="middle">epoch</text>'
-    )
-    for position, (name, values) in enumerate(series.items()):
-        points = " ".join(f"{x(epoch)},{y(value)}" for epoch, value in enumerate(values, start=1))
-        key = LEFT + 110 * position
-        marks.append(f'<polyline class="{name}" points="{points}"/>')
-        marks.append(f'<circle class="{name}" cx="{x(epochs)}" cy="{y(values[-1])}" r="2.5"/>')
-        marks.append(f'<path class="{name}" d="M{key} 14h26"/>')
-        marks.append(f'<text x="{key + 31}" y="18">{name}</text>')
-    ends = "; ".join(f"{name} from {v[0]:.3f} to {v[-1]:.3f}" for name, v in series.items())
-    return (
-        f'<figure><figcaption>{title}</figcaption><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img"'
-        f' aria-label="{title}: {ends}">{"".join(marks)}</svg></figure>'
-    )
-
-
-def learning_curve(run: Run) -> str:
-    """Both losses, and both accuracies beside the baseline."""
-    training = [epoch.train_loss for epoch in run.history]
-    evaluation = [epoch.eval_loss for epoch in run.history]
-    highest = max(*training, *evaluation, 0.01)
-    accuracies: dict[str, Sequence[float]] = {
+def accuracies(run: Run) -> Series:
+    return {
         "training": [epoch.train_accuracy for epoch in run.history],
         "evaluation": [epoch.eval_accuracy for epoch in run.history],
         "baseline": [run.baseline.accuracy] * len(run.history),
     }
-    loss = chart("Loss", {"training": training, "evaluation": evaluation}, highest)
-    return f'<div class="pair">{loss}{chart("Accuracy", accuracies, 1)}</div>'
+
+
+def highest(series: Series) -> float:
+    return max(map(max, series.values()))
+
+
+@dataclass(frozen=True)
+class Box:
+    """The edges of a plot in the units of its SVG, where y grows downwards."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class Plot:
+    """The scales that put epochs and values in a box."""
+
+    box: Box
+    epochs: tuple[float, float]  # at the left edge and at the right
+    ticks: Sequence[float]  # from 0 at the bottom edge to the value at the top
+
+    def x(self, epoch: int) -> float:
+        box, (start, end) = self.box, self.epochs
+        return round(box.left + (box.right - box.left) * (epoch - start) / (end - start), 1)
+
+    def y(self, value: float) -> float:
+        box = self.box
+        return round(box.bottom - (box.bottom - box.top) * value / self.ticks[-1], 1)
+
+    def points(self, values: Sequence[float]) -> str:
+        """The `points` of a series' polyline."""
+        return " ".join(f"{self.x(epoch)},{self.y(v)}" for epoch, v in enumerate(values, start=1))

@@ -6,7 +6,7 @@ from html import escape
 from importlib.util import find_spec
 from pathlib import Path
 
-from runrecord.curve import learning_curve
+from runrecord.charts import learning_curve
 from runrecord.facts import confused_pairs, observed, set_up, wrong_rows
 from runrecord.formatting import counted, named_sets, p_value, score, some
 from snippets.compare import transition

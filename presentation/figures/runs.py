@@ -17,6 +17,7 @@ from presentation.figures import (
     show_figure,
 )
 from presentation.phrases import listed, phrases, score
+from runrecord.curve import losses
 from snippets.record import Run
 from snippets.routing import first_error_epoch
 
@@ -50,9 +51,9 @@ def learning_curve(run: Run, lang: str) -> None:
     labels, rows = phrases(lang, "figures"), len(run.rows)
     figure, (loss, accuracy) = panels(1.6, 1.4, top=0.35, gap=1.05)
     epochs = [epoch.epoch for epoch in run.history]
-    for name, style in zip(("train_loss", "eval_loss"), SERIES, strict=False):
-        losses = [getattr(epoch, name) for epoch in run.history]
-        loss.plot(epochs, losses, label=labels[name], **style)
+    legend = {"training": labels["train_loss"], "evaluation": labels["eval_loss"]}
+    for (name, values), style in zip(losses(run).items(), SERIES, strict=False):
+        loss.plot(epochs, values, label=legend[name], **style)
     loss.margins(y=0.15)
     loss.set(ylabel=labels["loss"], ylim=(0, None))
 
