@@ -5,6 +5,9 @@ import json
 import zipfile
 from pathlib import PurePosixPath
 
+import nbformat
+from nbformat import v4
+
 from presentation.programs import Program
 
 SCRIPT = '''\
@@ -67,22 +70,20 @@ def notebook(program: Program, credit: str, say: dict[str, str]) -> str:
         f"sys.argv[1:] = {json.dumps(program.args)}"
     )
     cells = [
-        ("markdown", opening),
-        ("markdown", say["files"]),
-        ("code", set_up),
-        *(("code", f"%%writefile {path}\n{text}") for path, text in needed.items()),
-        ("markdown", say["lesson"]),
+        (v4.new_markdown_cell, opening),
+        (v4.new_markdown_cell, say["files"]),
+        (v4.new_code_cell, set_up),
+        *((v4.new_code_cell, f"%%writefile {path}\n{text}") for path, text in needed.items()),
+        (v4.new_markdown_cell, say["lesson"]),
         # Formatted code has two empty lines between definitions and nowhere else.
-        *(("code", part.strip()) for part in program.files[program.main_file].split("\n\n\n")),
+        *(
+            (v4.new_code_cell, part.strip())
+            for part in program.files[program.main_file].split("\n\n\n")
+        ),
     ]
-    document = {
-        "nbformat": 4,
-        "nbformat_minor": 5,
-        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-        "cells": [
-            {"id": f"cell-{n}", "cell_type": kind, "metadata": {}, "source": source}
-            | ({"execution_count": None, "outputs": []} if kind == "code" else {})
-            for n, (kind, source) in enumerate(cells, 1)
-        ],
-    }
-    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    document = v4.new_notebook(
+        metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        # Left to itself, nbformat gives each cell a random ID.
+        cells=[new_cell(text, id=f"cell-{n}") for n, (new_cell, text) in enumerate(cells, 1)],
+    )
+    return f"{nbformat.writes(document)}\n"
