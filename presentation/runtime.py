@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from packaging.utils import parse_wheel_filename
 
 COPY = Path(__file__).parent.parent / "build" / "pyodide"
 LOCK = COPY / "pyodide-lock.json"
@@ -30,10 +31,9 @@ def lock_wheels(original: Path) -> None:
     lock = json.loads(original.read_text(encoding="utf-8"))
     packages = {}
     for wheel in sorted(COPY.glob("*.whl")):
-        name, version, *_ = wheel.name.split("-")
-        name = name.replace("_", "-")
+        name, version, *_ = parse_wheel_filename(wheel.name)
         digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
-        ours = {"file_name": wheel.name, "version": version, "sha256": digest}
+        ours = {"file_name": wheel.name, "version": str(version), "sha256": digest}
         packages[name] = lock["packages"][name] | ours
     LOCK.write_text(json.dumps(lock | {"packages": packages}), encoding="utf-8")
 
