@@ -49,7 +49,7 @@ function teaser(text, anyTerm) {
 function search(query) {
   const patterns = query.split(/[\s"“”«»，。、？،؟]+/).map(pattern).filter(Boolean);
   if (!patterns.length) return [];
-  const terms = patterns.map((pattern) => new RegExp(pattern, "giu"));
+  const terms = patterns.map((expression) => new RegExp(expression, "giu"));
   const anyTerm = new RegExp(patterns.join("|"), "giu");
   const count = (text, term) => text.match(term)?.length ?? 0;
   const marked = (text) => text.replace(anyTerm, "<mark>$&</mark>");
