@@ -30,7 +30,7 @@ def numbers(element):
     return NUMBER.findall(FINGERPRINT.sub("", element.get_text(" ")))
 
 
-def results(page):
+def placed_numbers(page):
     """Each number with its place: a table's cell, or anywhere in prose, as word order differs."""
     found = Counter(("prose", n) for value in page.select(".asrun-value") for n in numbers(value))
     for t, table in enumerate(page.select(".asrun-table")):
@@ -51,7 +51,8 @@ def test_a_translation_is_marked_and_agrees_with_the_english(site, name, lang):
     english, translation = article(site, name), article(site, name, lang)
     assert translation.select(".book-translated") and not english.select(".book-translated")
     assert parts(translation) == parts(english)
-    sides = results(english) - results(translation), results(translation) - results(english)
+    original, translated = placed_numbers(english), placed_numbers(translation)
+    sides = original - translated, translated - original
     differences = tuple(sorted(number for _, number in side.elements()) for side in sides)
     assert differences == FROM_THE_DATA.get((name, lang), ([], [])), sides
 
@@ -66,10 +67,11 @@ def test_each_language_shows_the_rows_of_its_own_file(site, lang, data):
 
 
 @pytest.mark.parametrize("lang", OTHERS)
-@pytest.mark.parametrize("folder", ["interface", "words"])
-def test_every_phrase_is_translated_with_its_fields(folder, lang):
+def test_every_phrase_is_translated_with_its_fields(lang):
     def fields(lang):
-        groups = tomllib.loads((ROOT / f"book/{folder}/{lang}.toml").read_text(encoding="utf-8"))
+        groups = tomllib.loads(
+            (ROOT / f"presentation/phrases/{lang}.toml").read_text(encoding="utf-8")
+        )
         return {
             (group, key): {field for _, field, *_ in string.Formatter().parse(phrase) if field}
             for group, phrases in groups.items()

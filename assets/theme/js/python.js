@@ -2,7 +2,7 @@
 //
 // In:  {runtime, files, module, args, collect}, where files maps paths to a text or a File.
 // Out: {printed} any number of times and {status} at each step, a key of [status] in
-//      book/interface/en.toml. With "done" come the {files} that `collect` named.
+//      presentation/phrases/en.toml. With "done" come the {files} that `collect` named.
 
 const PACKAGES = ["numpy", "charset-normalizer"];
 const MOST_PRINTED = 200_000;
@@ -16,7 +16,7 @@ sys.dont_write_bytecode = True
 def run(folder, module, args):
     """Whether the module succeeded. It is imported afresh, so that edits count."""
     os.chdir(folder)
-    for name in [name for name in sys.modules if name.partition(".")[0] == "snippets"]:
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("snippets", "runrecord")]:
         del sys.modules[name]
     sys.path.insert(0, folder)
     importlib.invalidate_caches()

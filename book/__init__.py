@@ -1,1 +1,0 @@
-"""How this book presents its results, in every language."""

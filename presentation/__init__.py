@@ -1,0 +1,1 @@
+"""How this book presents its findings, in every language."""
