@@ -61,8 +61,9 @@ def main() -> int:
 
 def _run(parser: argparse.ArgumentParser, args: argparse.Namespace) -> int:
     # Imported late, so that --help answers at once.
-    from asrun.commands import accept, check, new
-    from asrun.host.fresh import CannotBuild, fresh_build
+    from asrun import new
+    from asrun.mkdocs.fresh import CannotBuild, fresh_build
+    from asrun.versions import accept, check
 
     if args.command == "new":
         return new.new(args.folder, date.today())

@@ -16,7 +16,7 @@ def provide(docs_dir: str, javascript: str | None) -> None:
         return
     target = Path(docs_dir, javascript)
     if not target.exists():
-        from asrun.run.store import write_atomically
+        from asrun.execute.store import write_atomically
 
         target.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(target, _script())

@@ -1,26 +1,87 @@
-"""The nouns, passed one way: a page's steps make a job, and running it gives a result."""
+"""The nouns, frozen and passed one way: Page → Plan → Job → Result → Rendered."""
 
 import hashlib
 import json
-import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from asrun.display.outputs import Output
+    from asrun.execute.dependencies import Dependency
 
 DEFAULT_TIMEOUT_SECONDS = 120
 DEFAULT_MEMORY_MB = 8192
 OUTPUT_LIMIT_MB = 50
-# Starts every ID in a figure's SVG, until the page gives each figure a prefix of its own.
-FIGURE_ID_PREFIX = "asrun-figure-"
+
+Answers = Mapping["Dependency", str]
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), default=vars)
 
 
 def digest(*values: object) -> str:
-    """A hash of strings and JSON-ready values."""
+    """A hash of strings, nouns and JSON-ready values."""
     hashed = hashlib.sha256()
     for value in values:
-        text = value if isinstance(value, str) else json.dumps(value)
+        text = value if isinstance(value, str) else to_json(value)
         hashed.update(f"{len(text)}:{text}".encode(errors="surrogatepass"))
     return hashed.hexdigest()
+
+
+class Problem(NamedTuple):
+    """Something for the author to mend, at a place in a file as they see it."""
+
+    file: str
+    line: int
+    message: str
+    details: str = ""
+
+    def __str__(self) -> str:
+        details = "".join(f"\n    {line}" for line in self.details.splitlines())
+        return f"{self.file}:{self.line}: {self.message}{details}"
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    via: int = 1  # If the file is not the page's own: the page's line that brings it in.
+
+
+class Position(NamedTuple):
+    """Where a step's code stands: for each unbroken run of its lines, the first and its place."""
+
+    runs: Sequence[tuple[int, Sequence[Any]]]
+
+    def of_line(self, number: int = 1) -> Place:
+        first, (file, line, via) = max(run for run in self.runs if run[0] <= max(number, 1))
+        return Place(file, line + number - first, via)
+
+
+@dataclass(frozen=True)
+class Page:
+    """A Markdown file, as its author wrote it."""
+
+    file: str  # From the project's folder.
+    text: str
+    body: str  # The text after the front matter.
+    meta: Mapping[str, Any]
+    uri: str = ""  # The same for a page and its translations.
+    language: str = "en"
+    is_translation: bool = False
+    original: "Page | None" = None
+
+    def problem(self, place: Place, message: str, details: str = "") -> Problem:
+        """Always names the page, since that is what fails, and any other file after it."""
+        if place.file == self.file:
+            return Problem(self.file, place.line, message, details)
+        return Problem(self.file, place.via, f"{message} (at {place.file}:{place.line})", details)
+
+    def find(self, text: str) -> Place:
+        """For what is no step, such as a link: where its text first stands."""
+        return Place(self.file, self.text.count("\n", 0, max(0, self.text.find(text))) + 1)
 
 
 class Step(NamedTuple):
@@ -39,11 +100,43 @@ class Step(NamedTuple):
         return self.kind not in ("value", "claim")
 
 
+class Fence(NamedTuple):
+    """A fence for markdown-exec, with its options as they were written."""
+
+    language: str
+    source: str
+    given: Mapping[str, str]
+
+
+class Labelled(NamedTuple):
+    """A fence that translations can share, and the first and last of its lines in the page."""
+
+    fence: Fence
+    position: Position
+    lines: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a page asks to have run."""
+
+    steps: tuple[Step, ...] = ()  # In reading order.
+    positions: Sequence[Position] = ()
+    # Markdown does not meet them in that order: each step as met, and its number in `steps`.
+    calls: Sequence[tuple[Step, int | None]] = ()
+    labelled: Mapping[str, Labelled] = field(default_factory=dict)  # Its own, and those it shares.
+    diagrams: Mapping[str, Position] = field(default_factory=dict)
+    included: Answers = field(default_factory=dict)
+    problems: Sequence[Problem] = ()
+    prose: str | None = None  # As HTML, with nothing run. None if the page cannot be converted.
+
+
 class Job(NamedTuple):
-    """A page's steps in reading order, with its limits."""
+    """All that a page's process is told."""
 
     page: str
     steps: tuple[Step, ...]
+    language: str = "en"
     timeout: float = DEFAULT_TIMEOUT_SECONDS
     memory: float = DEFAULT_MEMORY_MB
     cache: bool = True
@@ -52,21 +145,6 @@ class Job(NamedTuple):
     def runs_programs(self) -> bool:
         """Such a page waits for its turn: shell fences often build on those of earlier pages."""
         return any(step.kind == "program" for step in self.steps)
-
-
-@dataclass
-class Cancellation:
-    """Set from outside a run, once the steps from this one on are no longer the page's."""
-
-    step: int = sys.maxsize
-
-
-# One piece of a step's output: {"kind": "text", "text": ...}, or what `asrun.show` was given.
-Part = dict[str, Any]
-
-
-def as_shown(part: Part) -> Part:
-    return part | {"data": [], "record": []} if part["kind"] == "figure" else part
 
 
 class Failure(NamedTuple):
@@ -80,45 +158,54 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Reads:
-    """What a run depended on. Keys are `World` questions, values the answers that it got."""
+    """What a run depended on, and what it left behind."""
 
-    answers: dict[str, str] = field(default_factory=dict)
+    answers: Answers = field(default_factory=dict)
     # Installed files, kept apart because they are many and most pages share them.
-    libraries: dict[str, str] = field(default_factory=dict)
-    written: list[str] = field(default_factory=list)
-    read_back: list[str] = field(default_factory=list)
-    packages: list[str] = field(default_factory=list)
-    # Why some reads could not be seen; empty if all were.
-    unseen: str = ""
-    suspected: list[str] = field(default_factory=list)  # What those reads may have been.
+    libraries: Answers = field(default_factory=dict)
+    written: Sequence[str] = ()
+    read_back: Sequence[str] = ()
+    packages: Sequence[str] = ()
+    unseen: str = ""  # Why some reads could not be seen; empty if all were.
+    suspected: Sequence[str] = ()  # What those reads may have been.
+    # The record of each figure that it saved, by the hash of the bytes.
+    figures: Mapping[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Result:
-    """A job's outputs, one list of parts for each step that ran."""
+    """What running a job gave: the outputs of each step that ran."""
 
-    outputs: list[list[Part]] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
+    outputs: Sequence[Sequence["Output"]] = ()
+    failures: Sequence[Failure] = ()
     reads: Reads = field(default_factory=Reads)
     stderr: str = ""
     seconds: float = 0.0
-    # The record of each figure that it saved, by the hash of the bytes.
-    figures: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def digest(self) -> str:
-        """Of what readers get. A figure's records are only made for `asrun check`."""
-        return digest([list(map(as_shown, output)) for output in self.outputs])
+        return digest(self.outputs)
 
 
-class Problem(NamedTuple):
-    """Something for the author to mend, at a place in a file as they see it."""
+class Shown(NamedTuple):
+    """What readers get of one step, or of a file that the page publishes."""
 
-    file: str
-    line: int
-    message: str
-    details: str = ""
+    outputs: Sequence["Output"]
+    step: Step | None = None
+    place: Place | None = None
 
-    def __str__(self) -> str:
-        details = "".join(f"\n    {line}" for line in self.details.splitlines())
-        return f"{self.file}:{self.line}: {self.message}{details}"
+
+@dataclass(frozen=True)
+class Rendered:
+    """What became of a page. `asrun check` and `asrun accept` read nothing else."""
+
+    page: Page
+    html: str
+    prose: str
+    shown: Sequence[Shown]
+    diagrams: Sequence[tuple[str, Position]]
+    included: Answers
+    reads: Reads
+    problems: Sequence[Problem]
+    is_whole: bool  # Whether every step ran. A false claim does not stop them.
+    shared_lines: Sequence[Sequence[int]]  # Of its original: the fences that it shares.

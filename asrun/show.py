@@ -9,23 +9,20 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from asrun import recording
-from asrun.model import Part
+from asrun.display.outputs import Download, Figure, Flowchart, Output, Table, Widget
+from asrun.execute import recording
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    import matplotlib.figure
 
 __all__ = ["download", "figure", "flowchart", "table", "widget"]
 
 
-def _print_plainly(part: Part) -> None:
-    if part["kind"] == "table":
-        print(*("\t".join(row) for row in [part["header"], *part["rows"]]), sep="\n")
-    else:
-        print(part.get("source") or part.get("alt") or part.get("name") or part["data"])
+def _print_plainly(output: Output) -> None:
+    print(output.plain())
 
 
-sink: Callable[[Part], None] = _print_plainly
+sink: Callable[[Output], None] = _print_plainly
 
 
 def table(
@@ -49,17 +46,14 @@ def table(
     for number, row in enumerate(cells, 1):
         if len(row) != len(header):
             raise ValueError(f"row {number} has {len(row)} cells; the header has {len(header)}")
-    sink(
-        {"kind": "table", "header": list(map(str, header)), "rows": cells, "caption": str(caption)}
-    )
+    sink(Table(list(map(str, header)), cells, str(caption)))
 
 
-def figure(fig: "Figure", alt: str, caption: str = "") -> None:
+def figure(fig: "matplotlib.figure.Figure", alt: str, caption: str = "") -> None:
     """Shows a matplotlib figure as SVG. `alt` says what it shows, for those who cannot see it."""
     from asrun import figures
 
-    part = {"kind": "figure", "svg": figures.to_svg(fig), "alt": str(alt), "caption": str(caption)}
-    sink(part | recording.of_figure(fig))
+    sink(Figure(figures.to_svg(fig), str(alt), str(caption), *recording.of_figure(fig)))
 
 
 def flowchart(
@@ -79,21 +73,23 @@ def flowchart(
             raise ValueError(f"an edge names {unknown[0]!r}, which is not a node")
         arrow = f"-->|{_mermaid_text(label[0])}|" if label else "-->"
         lines.append(f"  {ids[start]} {arrow} {ids[end]}")
-    sink({"kind": "flowchart", "source": "\n".join(lines), "alt": str(alt)})
+    sink(Flowchart("\n".join(lines), str(alt)))
 
 
 def download(name: str, content: str | bytes, label: str = "") -> None:
     """Publishes a file beside the page, and shows a link to it."""
     if not re.fullmatch(r"\w[\w .+-]*", name):
         raise ValueError(f"{name!r} is not a plain file name")
-    encoded = base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
-    sink({"kind": "download", "name": name, "base64": encoded, "label": str(label or name)})
+    data = content.encode() if isinstance(content, str) else content
+    sink(
+        Download(name, base64.b64encode(data).decode(), str(label or name), recording.of_file(data))
+    )
 
 
 def widget(markup: str, data: object = None) -> None:
     """Shows your own HTML, unescaped, with `data` after it as JSON for a script to read."""
     plain = json.loads(json.dumps(data, allow_nan=False, default=_from_numpy))
-    sink({"kind": "widget", "markup": str(markup), "data": plain})
+    sink(Widget(str(markup), plain))
 
 
 def _from_numpy(value: Any) -> object:

@@ -3,9 +3,7 @@
 import html
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from difflib import get_close_matches
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 from xml.etree.ElementTree import Element
@@ -15,16 +13,14 @@ from markdown import Extension, Markdown
 from markdown.inlinepatterns import BACKTICK_RE, BacktickInlineProcessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
-from pymdownx.superfences import SuperFencesException, fence_code_format
+from pymdownx.superfences import fence_code_format
 
-from asrun.markup.fences import PROGRAMS, PYTHON, Options
-from asrun.model import Step
+from asrun.markup import fences
+from asrun.markup.fences import Options
+from asrun.model import Fence, Step
 
 _LIVE = re.compile(r"\{(python|claim)\}\s*(\S.*)", re.DOTALL)
 _KINDS: dict[str, Literal["value", "claim"]] = {"python": "value", "claim": "claim"}
-# markdown-exec's, then those that it passes on to the source's listing, as it does `data-…`.
-_OPTIONS = """exec source result html session workdir width interactive id idprefix updatetoc tabs
-    returncode title title_mode linenums hl_lines class style lang dir""".split()  # noqa: SIM905
 
 
 class Pass:
@@ -33,7 +29,10 @@ class Pass:
     def __init__(self) -> None:
         self.looked_for: set[str] = set()  # The paths that `--8<--` tried.
 
-    def fence(self, language: str, source: str, options: Options, md: Markdown) -> str:
+    def convert(self, convert: Callable[[], str]) -> str:
+        return convert()
+
+    def fence(self, fence: Fence, md: Markdown) -> str:
         raise NotImplementedError
 
     def mermaid(self, source: str, draw: Callable[[], str]) -> str:
@@ -48,58 +47,37 @@ class Pass:
         return f"section:{target}"
 
 
-def _validate(language: str, inputs: dict[str, str], *rest: Any) -> bool:
-    given = dict(inputs)
-    try:
-        is_run = markdown_exec.validator(language, inputs, *rest)
-    except ValueError:  # SuperFences would swallow it, and show the fence without running it.
-        name = next(name for name in ("width", "returncode") if not given.get(name, "0").isdigit())
-        raise SuperFencesException(f"""'{name}="{given[name]}"' is not a whole number""") from None
-    if language in ("pyodide", "tree"):  # These have options of their own, and run nothing here.
-        return is_run
-    for name in (name for name in given if name not in _OPTIONS and "-" not in name):
-        meant = get_close_matches(name.lower(), _OPTIONS, 1, 0.7)
-        if is_run or meant == ["exec"]:
-            advice = f"; did you mean {meant[0]}?" if meant else ""
-            raise SuperFencesException(f"'{name}=' is not an option of a fence{advice}")
-    return is_run
+IDLE = Pass()
 
 
 class LiveCode(Extension):
     def __init__(self) -> None:
         super().__init__()
-        self.current = self._idle = Pass()
+        self.current = IDLE
         # Takes Markdown that another plugin converts by itself, as a blog does for its excerpts.
         self.convert_stray: Callable[[str, Callable[[], str]], str] | None = None
-        self.mermaid_fence: Options = {}
-
-    @contextmanager
-    def running(self, pass_: Pass) -> Iterator[None]:
-        outer, self.current = self.current, pass_
-        try:
-            yield
-        finally:
-            self.current = outer
+        self._mermaid: Options = {}
+        self._is_converting = False
 
     def adopt(self, custom_fences: list[dict[str, Any]]) -> bool:
         """Takes over markdown-exec's fences and listens in on Mermaid's. False if it has none."""
-        self.mermaid_fence = {}
+        self._mermaid = {}
         for fence in custom_fences:
             if fence.get("format") is markdown_exec.formatter:
-                fence.update(format=self._exec_fence, validator=_validate)
+                fence.update(format=self._exec_fence, validator=fences.is_ours)
             elif fence["name"] == "mermaid":
                 if "drawn_by" not in fence:
                     fence["drawn_by"] = fence.get("format", fence_code_format)
                     fence["format"] = partial(self._mermaid_fence)
                     # mermaid2 tells by this name whether the theme will load the diagrams.
                     fence["format"].__name__ = getattr(fence["drawn_by"], "__name__", "")
-                self.mermaid_fence = fence
+                self._mermaid = fence
         # markdown-exec adds its fences again for each language of a site.
         custom_fences[:] = [f for n, f in enumerate(custom_fences) if f not in custom_fences[:n]]
         return any(fence.get("format") == self._exec_fence for fence in custom_fences)
 
     def draw_mermaid(self, source: str) -> str:
-        if not (fence := self.mermaid_fence):
+        if not (fence := self._mermaid):
             raise LookupError("a flowchart needs a `mermaid` custom fence in mkdocs.yml")
         plain: Options = {"classes": [], "id_value": "", "attrs": {}}
         return self._mermaid_fence(source, "mermaid", fence["class"], {}, None, **plain)
@@ -116,9 +94,15 @@ class LiveCode(Extension):
     def _convert(self, md: Markdown, convert: Callable[[str], str], source: str) -> str:
         if "relpath" not in md.treeprocessors:  # Material's previews need the page's own links.
             md.treeprocessors.deregister("preview", strict=False)
-        if self.current is self._idle and self.convert_stray:
-            return self.convert_stray(source, partial(convert, source))
-        return convert(source)
+        if self._is_converting:  # A part of the page, such as what a fence printed.
+            return convert(source)
+        if self.current is IDLE and self.convert_stray:
+            return self.convert_stray(source, partial(md.convert, source))
+        self._is_converting = True
+        try:
+            return self.current.convert(partial(convert, source))
+        finally:
+            self._is_converting = False
 
     def _watch_includes(self, snippets: Any) -> None:
         find = snippets.get_snippet_path
@@ -135,16 +119,14 @@ class LiveCode(Extension):
         snippets.get_snippet_path = watched
 
     def _exec_fence(
-        self, source: str, language: str, css: str, options: Options, md: Markdown, **rest: Any
+        self, source: str, language: str, css: str, options: Options, md: Markdown, **_: Any
     ) -> str:
-        if language in (*PYTHON, *PROGRAMS):
-            return self.current.fence(language, source, options, md)
-        # The rest, such as `md` and `tree`, only rearrange their own text.
-        return markdown_exec.formatter(source, language, css, options, md, **rest)
+        return self.current.fence(Fence(language, source, options["given"]), md)
 
     def _mermaid_fence(self, source: str, *args: Any, **kwargs: Any) -> str:
-        draw = partial(self.mermaid_fence["drawn_by"], source, *args, **kwargs)
-        return self.current.mermaid(source, draw)
+        return self.current.mermaid(
+            source, partial(self._mermaid["drawn_by"], source, *args, **kwargs)
+        )
 
 
 class _Spans(BacktickInlineProcessor):

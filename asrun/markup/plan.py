@@ -2,73 +2,181 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from markdown import Markdown
 
+from asrun.execute.dependencies import File, from_json
+from asrun.execute.world import World
 from asrun.markup import fences
 from asrun.markup.extension import LiveCode, Pass
-from asrun.markup.fences import Options
-from asrun.model import Step
+from asrun.markup.positions import TAG, Positions, untagged
+from asrun.model import Answers, Fence, Labelled, Page, Plan, Position, Problem, Step
 
 _MARK = re.compile("\ue000(\\d+)\ue001")
+_IN_RAW_HTML = "it is in raw HTML; give the element a `markdown` attribute (md_in_html)"
+_NOT_A_FENCE = (
+    'write ```python exec="on", in a language that markdown-exec has enabled, and close it'
+)
 
 
-class Plan(NamedTuple):
-    steps: tuple[Step, ...]  # In reading order.
-    # Markdown does not meet them in that order: each step as met, and its place in `steps`.
-    calls: Sequence[tuple[Step, int | None]]
-    unread: Sequence[str]  # What looks like code to run, but Markdown did not take as such.
-    prose: str  # The page as HTML, with nothing run.
+class Syntax(NamedTuple):
+    """The site's Markdown settings. With a `key` for them, plans are saved."""
+
+    extensions: Sequence[Any]
+    settings: dict[str, Any]
+    key: str = ""
 
 
-class _Collecting(Pass):
-    def __init__(self) -> None:
-        super().__init__()
-        self.met: list[Step] = []
-
-    def fence(self, language: str, source: str, options: Options, md: Markdown) -> str:
-        return f"<div>{self.span(fences.step(language, source, options))}</div>"
-
-    def span(self, step: Step) -> str:
-        self.met.append(step)
-        return f"\ue000{len(self.met) - 1}\ue001"
-
-
-def find_steps(
-    live: LiveCode,
-    markdown: str,
-    extensions: Sequence[Any],
-    settings: dict[str, Any],
-    looked_for: set[str],
+def plan_page(
+    page: Page, markdown: str, original: Plan, live: LiveCode, syntax: Syntax, world: World
 ) -> Plan:
-    """`looked_for` gathers the paths that includes tried, even if one of them then fails."""
+    """`markdown` is the page's body as other plugins have left it."""
     # Markdown would turn tabs into spaces, even those in the code's strings.
-    fences_ = {**settings.get("pymdownx.superfences", {}), "preserve_tabs": True}
-    settings = settings | {"pymdownx.superfences": fences_}
-    md = Markdown(extensions=extensions, extension_configs=settings)
+    superfences = {**syntax.settings.get("pymdownx.superfences", {}), "preserve_tabs": True}
+    settings = syntax.settings | {"pymdownx.superfences": superfences}
+    md = Markdown(extensions=syntax.extensions, extension_configs=settings)
     # A contents list would repeat the headings, and colouring code takes most of a conversion.
     md.treeprocessors.deregister("toc", strict=False)
     fenced: Any = md.preprocessors["fenced_code_block"]
     fenced.extension.superfences[0]["formatter"] = lambda **_: "<pre></pre>"
-    collecting = _Collecting()
-    collecting.looked_for = looked_for
-    with live.running(collecting):
+    planning = _Planning(page, Positions(page, md, world.name), original.labelled)
+    outer, live.current = live.current, planning
+    try:
         # What the author has commented out is not run.
         prose = re.sub(r"(?s)<!--.*?-->", "", md.convert(markdown))
-    # A fence in an indented code block is formatted and then put back, so it leaves no mark.
-    order = dict.fromkeys(
-        n for n in map(int, _MARK.findall(_footnotes_in_place(prose))) if n < len(collecting.met)
+    except Exception as error:  # A missing include, say.
+        return Plan(included=included(planning.looked_for, world), problems=[blame(page, error)])
+    finally:
+        live.current = outer
+    shared = original.included if planning.shares else {}
+    return planning.plan(prose, {**shared, **included(planning.looked_for, world)})
+
+
+def included(paths: Iterable[str], world: World) -> Answers:
+    return {file: world.answer(file) for file in sorted(File(world.name(p)) for p in paths)}
+
+
+def blame(page: Page, error: Exception) -> Problem:
+    """An error from a Markdown extension, at the first thing that it quotes."""
+    quoted = re.search(r"'(.+?)'", str(error))
+    return page.problem(page.find(quoted[1] if quoted else ""), f"{type(error).__name__}: {error}")
+
+
+def plan_from_json(saved: Mapping[str, Any]) -> Plan:
+    return Plan(
+        tuple(Step(*step) for step in saved["steps"]),
+        [Position(*position) for position in saved["positions"]],
+        [(Step(*step), number) for step, number in saved["calls"]],
+        {k: Labelled(Fence(*f), Position(*p), at) for k, (f, p, at) in saved["labelled"].items()},
+        {source: Position(*position) for source, position in saved["diagrams"].items()},
+        from_json(saved["included"]),
+        [Problem(*problem) for problem in saved["problems"]],
+        saved["prose"],
     )
-    steps, session = [], ""
-    for step in map(collecting.met.__getitem__, order):
-        if step.kind in ("block", "console"):
-            session = step.session
-        steps.append(step if step.is_fence else step._replace(session=session))
-    places = {number: place for place, number in enumerate(order)}
-    calls = [(step, places.get(number)) for number, step in enumerate(collecting.met)]
-    return Plan(tuple(steps), calls, _unread(prose), _MARK.sub(" ", prose))
+
+
+class _Planning(Pass):
+    def __init__(self, page: Page, positions: Positions, original: Mapping[str, Labelled]) -> None:
+        super().__init__()
+        self.shares = False
+        self._page, self._positions, self._original = page, positions, original
+        self._met: list[tuple[Step | Problem, Position]] = []
+        self._labelled: dict[str, Labelled] = {}
+        self._ambiguous: set[str] = set()
+        self._diagrams: dict[str, Position] = {}
+
+    def fence(self, fence: Fence, md: Markdown) -> str:
+        tagged, opener = fence.source, self._positions.place(fence.source)
+        position = self._positions.of_fence(tagged)
+        fence = fence._replace(source=untagged("\n" + tagged)[1:])
+        try:
+            if not (label := fence.given.get("id")):
+                pass
+            elif fence.source.strip():
+                self._label(label, fence, position, tagged)
+            elif self._page.is_translation:
+                fence, position = self._share(label, fence, opener.line)
+                tagged = "\n" + fence.source
+            if fence.language not in fences.RUN:
+                return fences.rearranged(fence._replace(source=tagged.partition("\n")[2]), md)
+            return f"<div>{self._mark(fences.step(fence), position)}</div>"
+        except ValueError as error:
+            return f"<div>{self._mark(self._page.problem(opener, str(error)), position)}</div>"
+
+    def mermaid(self, source: str, draw: Callable[[], str]) -> str:
+        self._diagrams[untagged("\n" + source)[1:]] = self._positions.of_fence(source)
+        return "<pre></pre>"
+
+    def span(self, step: Step) -> str:
+        position = Position([(1, self._positions.place(step.code))])
+        return self._mark(step._replace(code=untagged(step.code).strip()), position)
+
+    def plan(self, prose: str, included: Answers) -> Plan:
+        # A fence in an indented code block is formatted and then put back, so it leaves no mark.
+        marks = map(int, _MARK.findall(_footnotes_in_place(prose)))
+        order = list(dict.fromkeys(mark for mark in marks if mark < len(self._met)))
+        found = [self._met[mark][0] for mark in order]
+        problems = [*(fault for fault in found if isinstance(fault, Problem)), *self._unread(prose)]
+        steps, session = [], ""
+        for step in found:
+            if isinstance(step, Problem):
+                return Plan(included=included, problems=problems)
+            if step.kind in ("block", "console"):
+                session = step.session
+            steps.append(step if step.is_fence else step._replace(session=session))
+        numbers = {mark: number for number, mark in enumerate(order)}
+        return Plan(
+            tuple(steps),
+            [self._met[mark][1] for mark in order],
+            [
+                (s, numbers.get(mark))
+                for mark, (s, _) in enumerate(self._met)
+                if isinstance(s, Step)
+            ],
+            {
+                label: fence
+                for label, fence in self._labelled.items()
+                if label not in self._ambiguous
+            },
+            self._diagrams,
+            included,
+            problems,
+            untagged(_MARK.sub(" ", prose)),
+        )
+
+    def _mark(self, found: Step | Problem, position: Position) -> str:
+        self._met.append((found, position))
+        return f"\ue000{len(self._met) - 1}\ue001"
+
+    def _label(self, label: str, fence: Fence, position: Position, tagged: str) -> None:
+        ends = [self._positions.place(tagged, on) for on in (0, fence.source.count("\n") + 2)]
+        lines = [end.line for end in ends] if ends[0].file == self._page.file else [0, 0]
+        if self._page.is_translation:  # Only an original's fences are shared.
+            return
+        if self._labelled.setdefault(label, Labelled(fence, position, lines)).fence != fence:
+            self._ambiguous.add(label)
+
+    def _share(self, label: str, fence: Fence, line: int) -> tuple[Fence, Position]:
+        if not (shared := self._original.get(label)):
+            raise ValueError(f'this fence is empty, and its original has no one fence id="{label}"')
+        self.shares, self._labelled[label] = True, shared
+        runs = [(first, (*place[:2], line)) for first, place in shared.position.runs]
+        return fences.filled(fence, self._original), Position(runs)
+
+    def _unread(self, prose: str) -> Iterator[Problem]:
+        """What looks like code to run, but Markdown did not take as such."""
+        text = re.sub(r"(?s)<(pre|script|textarea)\b.*?</\1>", "", prose)
+        outside_code = re.sub(r"(?s)<code\b.*?</code>", "", text)
+        spans = re.findall(r"`\{(?:python|claim)\}[^`\n]+`", outside_code)
+        # A fence that SuperFences turns down becomes a code span of several lines, or plain text.
+        opener = rf"(?:<code>|```|~~~) *(\{{?\.?\w+ [^\n<`]*\bexec=[^\n<`]*\n(?: *{TAG})?)"
+        openers = [found[0] for found in re.findall(opener, text)]
+        for found, cause in ((spans, _IN_RAW_HTML), (openers, _NOT_A_FENCE)):
+            for tagged in found:
+                message = f"{html.unescape(untagged(tagged)).strip()} is not run: {cause}"
+                yield self._page.problem(self._positions.place(tagged), message)
 
 
 def _footnotes_in_place(prose: str) -> str:
@@ -78,15 +186,3 @@ def _footnotes_in_place(prose: str) -> str:
         reference = f"""id="fnref:{note.partition('"')[0]}\""""
         body = body.replace(reference, note, 1) if reference in body else body + note
     return body
-
-
-def _unread(prose: str) -> list[str]:
-    text = re.sub(r"(?s)<(pre|script|textarea)\b.*?</\1>", "", prose)
-    # With the text before each, which tells it from a span of the same code that does run.
-    spans = re.findall(
-        r"[^\n`\ue001]{0,20}`\{(?:python|claim)\}[^`\n]+`",
-        re.sub(r"(?s)<code\b.*?</code>", "", text),
-    )
-    # A fence that SuperFences turns down becomes a code span of several lines, or plain text.
-    openers = re.findall(r"(?:<code>|```|~~~) *(\{?\.?\w+ [^\n<`]*\bexec=[^\n<`]*)\n", text)
-    return [html.unescape(found) for found in (*spans, *openers)]

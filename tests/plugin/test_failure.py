@@ -42,8 +42,8 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
     (book.root / "docs/latin.md").write_bytes("# T\n\ncafé".encode("latin-1"))
     log = book.fail()
     for expected in [
-        "docs/misspelt.md:7: SuperFencesException: 'reslt=' is not an option of a fence; did you",
-        "docs/unrun.md:7: SuperFencesException: 'exce=' is not an option",
+        "docs/misspelt.md:7: reslt= is not an option of a fence; did you",
+        "docs/unrun.md:7: exce= is not an option",
         "docs/key.md:2: asrun has no `cach:`; did you mean `cache:`?",
         "docs/files.md:10: the page already has another download named A.csv",
         "docs/latin.md:3: this is not UTF-8 text",
@@ -64,11 +64,11 @@ def test_all_failing_pages_are_named_with_their_lines(forked_or_spawned):
         "docs/value.md:8: NameError",
         "docs/console.md:9: AttributeError",
         "docs/option.md:8: ValueError: unsupported location",
-        """docs/number.md:7: SuperFencesException: 'width="wide"' is not a whole number""",
+        'docs/number.md:7: width="wide" is not a whole number',
         "docs/limit.md:3: `timeout:` must be a positive number",
     ]:
         assert expected in log
-    assert "asrun/run" not in log
+    assert "asrun/execute" not in log
     published = files_in(book.root / "site")
     assert not [name for name in published if b"ZeroDivision" in published[name]]
 

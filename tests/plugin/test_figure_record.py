@@ -17,8 +17,8 @@ from matplotlib.text import Text
 from mpl_toolkits.axes_grid1 import anchored_artists, inset_locator, parasite_axes
 from sklearn.tree import DecisionTreeRegressor, plot_tree
 
-from asrun.figure_record import record
 from asrun.figures import to_svg
+from asrun.figures.record import record
 
 
 class Triangle(Artist):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from asrun.file_record import record
+from asrun.display.file_record import record
 
 
 def saved(write):

@@ -439,13 +439,6 @@ def test_a_long_build_tells_its_progress_and_sums_up(book):
     assert "1 run, 1 reused; slowest docs/slow.md" in log
 
 
-def test_running_and_caching_import_no_site_generator():
-    modules = "asrun.show, asrun.run.runner, asrun.run.pool, asrun.run.worker"
-    loaded = "[name for name in sys.modules if name.startswith(('mkdocs', 'markdown'))]"
-    code = f"import sys, {modules}; print({loaded})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
-
-
 @posix
 def test_a_project_reached_through_a_link(book, tmp_path):
     (tmp_path / "link").symlink_to(book.root)

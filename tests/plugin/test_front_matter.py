@@ -1,12 +1,12 @@
 """Front matter: `asrun accept` changes only its version, and no fault in it goes unnoticed."""
 
 import os
-from types import SimpleNamespace
 
 import pytest
 from mkdocs.utils import meta
 
-from asrun.sections import front_matter, identity
+from asrun.model import Page
+from asrun.versions import front_matter, identity
 from tests.plugin.harness import block, files_in, posix, section
 
 OLD, NEW = "v2020.01.01", "v2027.01.02.2"
@@ -29,7 +29,9 @@ BODY = block("print(open('n.txt').read())")
 )
 def test_only_the_version_changes(form):
     text = f"{form}# Title\n\nversion: {OLD}\n"
-    assert front_matter.with_version(text.replace("@", OLD), OLD, NEW) == text.replace("@", NEW)
+    assert front_matter.with_version(
+        text.replace("@", OLD), OLD, NEW, meta.get_data
+    ) == text.replace("@", NEW)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,7 @@ def test_only_the_version_changes(form):
     ],
 )
 def test_a_version_that_is_not_the_pages_own_is_left(form):
-    assert front_matter.with_version(f"{form}version: {OLD}\n", OLD, NEW) is None
+    assert front_matter.with_version(f"{form}version: {OLD}\n", OLD, NEW, meta.get_data) is None
 
 
 @pytest.mark.parametrize(
@@ -83,14 +85,9 @@ def test_a_build_minds_only_unreadable_front_matter_and_duplicate_ids():
         "d": section("", "Sports", "2"),
         "e": section("", "Sports", "2"),
     }
-    sources = [
-        SimpleNamespace(
-            file=name, original=name, is_translation=False, text=text, meta=meta.get_data(text)[1]
-        )
-        for name, text in texts.items()
-    ]
-    assert [problem[:2] for problem in identity.build_problems(sources)] == [("b", 2), ("c", 2)]
-    assert {problem.file for problem in identity.problems(iter(sources))} == set("bcde")
+    pages = [Page(name, text, *meta.get_data(text), name) for name, text in texts.items()]
+    assert [problem[:2] for problem in identity.build_problems(pages)] == [("b", 2), ("c", 2)]
+    assert {problem.file for problem in identity.problems(iter(pages))} == set("bcde")
 
 
 @posix

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from asrun.model import Step
-from asrun.sections import results
-from asrun.sections.languages import Languages
+from asrun.display.outputs import Text
+from asrun.model import Shown, Step
+from asrun.versions import record
+from asrun.versions.languages import Languages
 from tests.plugin.harness import I18N, block, files_in, section
 
 OLD = "v2020.01.01"
@@ -105,9 +106,9 @@ def test_a_new_language_and_a_new_result_raise_the_version(book):
 )
 def test_results_follow_a_renamed_language(default, now, has_changed):
     def run(text):
-        return results.Run([Step("block", "")], [[{"kind": "text", "text": text}]])
+        return [Shown([Text(text)], Step("block", ""))]
 
-    old = {"en": results.record(run("1")), "zh": results.record(run("2"))}
+    old = {"en": record.of(run("1")), "zh": record.of(run("2"))}
     runs = {language: run(text) for language, text in now.items()}
     assert Languages(default).has_changed(old, runs, ()) == has_changed
 

@@ -11,11 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from asrun.model import Cancellation, Job, Step
-from asrun.run import pool as pools
-from asrun.run.runner import cores, page_environ
-from asrun.run.starts import MOST_RESTING
-from asrun.run.world import World
+from asrun.execute import pool as pools
+from asrun.execute.runner import cores, page_environ
+from asrun.execute.starts import MOST_RESTING
+from asrun.execute.world import World
+from asrun.model import Job, Step
 from tests.plugin.harness import block, forks, until
 
 SLOW_FORKS = """
@@ -58,8 +58,8 @@ def test_templates_and_resting_pages_come_and_go_under_load(tmp_path, monkeypatc
                 world.refresh()
         codes = [f"import numpy\nx = {page}", f"print(x * 10 + {edit})"]
         job = Job(f"p{page}", tuple(Step("block", code) for code in codes))
-        result = pool.run(job, Cancellation())
-        return result.failures or int(result.outputs[1][0]["text"])
+        result = pool.run(job)
+        return result.failures or int(result.outputs[1][0].text)
 
     try:
         with ThreadPoolExecutor(4 * cores()) as threads:
@@ -95,7 +95,7 @@ def test_a_template_that_the_system_kills_is_replaced(book):
     book.page("a", block("print('one')"))
     with book.serving() as server:
         for process in book.processes():
-            if "asrun.run.worker" in " ".join(process.cmdline()):
+            if "asrun.execute.worker" in " ".join(process.cmdline()):
                 process.kill()
         book.page("a", block("print('two')"))
         server.shows("a", "two")

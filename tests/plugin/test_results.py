@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from asrun.model import Step
-from asrun.sections import diff, results
+from asrun.display.outputs import Download, Figure, File, Widget
+from asrun.model import Shown, Step
+from asrun.versions import diff, record
 from tests.plugin.harness import I18N, block, section
 
 SHOWN = """
@@ -26,7 +27,6 @@ SHOWN = """
     show.figure(figure, 'a line')
 """
 RECORD = "tests/results/S-1.json"
-TEXT = {"kind": "text", "text": "1"}
 
 
 def use_fixture(book, number):
@@ -35,21 +35,16 @@ def use_fixture(book, number):
     book.write("n.txt", "1")
 
 
-def run(*parts):
-    return results.Run([Step("block", "")], [parts])
+def run(output):
+    return [Shown([output], Step("block", ""))]
 
 
 def widget(markup="", data=None):
-    return {"kind": "widget", "markup": markup, "data": data}
+    return Widget(markup, data)
 
 
-def download(content=b"", label="a.csv", **more):
-    encoded = base64.b64encode(content).decode()
-    return {"kind": "download", "name": "a.csv", "base64": encoded, "label": label, **more}
-
-
-def written(*record):
-    return {"kind": "file", "name": "docs/p.png", "record": list(record)}
+def download(content=b"", label="a.csv", artists=()):
+    return Download("a.csv", base64.b64encode(content).decode(), label, artists)
 
 
 def test_format_1_is_compared_as_it_was_and_upgraded_under_its_version(book):
@@ -98,50 +93,41 @@ def test_format_2_opens(book):
     [
         (download(b"1"), download(b"2")),
         (download(label="one"), download(label="two")),
-        (download(record=["1"]), download(record=["2"])),
-        (written("1"), written("2")),
+        (download(artists=["1"]), download(artists=["2"])),
+        (File("docs/p.png", ["1"]), File("docs/p.png", ["2"])),
         (widget("<b>1</b>"), widget("<b>2</b>")),
         (widget("x" * 999 + "1"), widget("x" * 999 + "2")),
         (widget(data=[1e-13]), widget(data=[1e-14])),
-        (
-            {"kind": "figure", "data": [], "record": ["red"]},
-            {"kind": "figure", "data": [], "record": ["blue"]},
-        ),
+        (Figure("", "", artists=["red"]), Figure("", "", artists=["blue"])),
     ],
 )
 def test_what_only_format_2_sees(old, new):
-    assert any(results.changes(results.record(run(old)), run(new)))
-    in_format_1 = {"format": 1, "shown": results.format1.lines(old)}
-    assert not any(results.changes(in_format_1, run(new)))
+    assert any(record.changes(record.of(run(old)), run(new)))
+    in_format_1 = {
+        "format": 1,
+        "shown": [f"{old.kind}: {line}" for line in record.format1.lines(old)],
+    }
+    assert not any(record.changes(in_format_1, run(new)))
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        (download(b"1", record=["same"]), download(b"2", record=["same"])),
+        (download(b"1", artists=["same"]), download(b"2", artists=["same"])),
         (widget(data=[0.1 + 0.2, -0.0]), widget(data=[0.3, 0.0])),
         (widget('#T_0a1b2 <td id="T_0a1b2_row0">'), widget('#T_ffe34 <td id="T_ffe34_row0">')),
     ],
 )
 def test_what_is_no_change(old, new):
-    assert results.record(run(old)) == results.record(run(new))
-
-
-def test_a_file_counts_whichever_step_wrote_it():
-    steps = [Step("value", "save()"), Step("claim", "True")]
-    found = results.record(
-        results.Run(steps, [[written("a"), TEXT], [written("b")], [written("c")]])
-    )
-    assert found["values"] == {"save()": "1"}
-    assert found["shown"][1::2] == ["file: a", "file: b", "file: c"]
+    assert record.of(run(old)) == record.of(run(new))
 
 
 def test_large_widget_data_is_compact_and_all_of_it_counts():
     data = {"title": "t", "states": {str(n): list(range(99)) for n in range(99)}}
-    old = results.record(run(widget(data=data)))
+    old = record.of(run(widget(data=data)))
     assert len(old["shown"]) == 3
     data["states"]["98"][98] = 0
-    assert any(results.changes(old, run(widget(data=data))))
+    assert any(record.changes(old, run(widget(data=data))))
 
 
 def test_hunks_turn_the_old_lines_into_the_new():

@@ -1,5 +1,6 @@
 """`mkdocs serve` follows whatever pages read, and lives through their failures."""
 
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -72,7 +73,11 @@ def test_it_recovers_from_a_broken_configuration(book):
     with book.serving() as server:
         book.write("mkdocs.yml", "site_name: [")
         until(lambda: "error happened during the rebuild" in server.log)
-        assert b"error parsing the configuration file" in server.get("a/")
+        with pytest.raises(HTTPError) as failure:
+            urlopen(server.url + "a/")
+        assert re.search(
+            rb"(?s)error parsing the configuration file.*livereload\(", failure.value.read()
+        )
         book.configure()
         book.page("a", "two")
         server.shows("a", "two")

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from markdown import markdown
 
-from asrun.sections import numbers, typed
+from asrun.versions import numbers, typed
 from tests.plugin.harness import I18N, block, section
 
 

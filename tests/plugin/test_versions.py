@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from asrun.sections.identity import next_version
+from asrun.versions.identity import next_version
 from tests.plugin.harness import I18N, block, files_in, section
 
 TODAY = f"v{date.today():%Y.%m.%d}"

@@ -1,7 +1,7 @@
-"""After any sequence of edits, the warm site is the cold one, byte for byte."""
+"""After any sequence of edits, the warm site is what a cold build with no shortcut gives."""
 
-import gzip
 import random
+import re
 import shutil
 
 import pytest
@@ -12,7 +12,8 @@ from tests.plugin.harness import I18N, Book, block, files_in, until
 class Author:
     """Holds a small book in memory, edits it at random and writes what changed."""
 
-    def __init__(self, book, seed, languages):
+    def __init__(self, book, seed, languages, shortcuts="true"):
+        self.asrun = f"{{asrun: {{shortcuts: {shortcuts}}}}}"
         self.book, self.random, self.languages = book, random.Random(seed), languages
         self.pages = {name: self.new_page(f"S-{n}") for n, name in enumerate(["a", "b", "sub/c"])}
         self.files = {
@@ -76,7 +77,9 @@ class Author:
         for name, page in self.pages.items():
             files[f"docs/{name}.md"] = PAGE.format(**page)
             if self.languages and page["id"] == "S-0":
-                files[f"docs/{name}.zh.md"] = PAGE.format(**page | {"prose": "中文"})
+                files[f"docs/{name}.zh.md"] = re.sub(
+                    '(?s)(id="shared"\n).*?```', r"\1```", PAGE.format(**page | {"prose": "中文"})
+                )
         for name in self.written.keys() - files.keys():
             (self.book.root / name).unlink()
         for name, text in files.items() - self.written.items():
@@ -85,7 +88,8 @@ class Author:
         listed = [f"{name}.md" for name in self.settings["nav"] or () if name in self.pages]
         nav = f"\nnav: [index.md, {{Part: [{', '.join(listed)}]}}]" if listed else ""
         config = {
-            "plugins": I18N if self.languages else "",
+            "asrun": self.asrun,
+            "plugins": MERMAID + I18N if self.languages else MERMAID,
             "theme": f", custom_dir: theme, features: [{self.settings['features']}]",
             "more": self.settings["more"] + nav,
         }
@@ -94,6 +98,7 @@ class Author:
         self.config = config
 
 
+MERMAID = ", {mermaid2: {javascript: vendor/mermaid.min.js}}"
 PAGE = (
     "---\nsection: {id}\nversion: v2020.01.01\n{meta}\n---\n# {title}\n\n{prose}\n\n## {anchor}\n\n"
     '[link]({link}) [first](section:S-0)\n\n--8<-- "part.md"\n\n'
@@ -102,8 +107,10 @@ PAGE = (
         import os, outer
         from asrun import show
         print('## Printed {code}', outer.WORD, sorted(os.listdir('data')))
+        show.flowchart({{1: outer.WORD}}, [])
         show.download('{code}.csv', open('data/x.csv').read())
-        """
+        """,
+        'id="shared"',
     )
     + block("print('A[^1] {code}\\n\\n[^1]: note')", 'source="tabbed-left"')
     + block("print('[printed](section:S-0)')")
@@ -132,6 +139,7 @@ def cold_build(book, site_url=""):
     copy = Book(book.root.with_name("cold"), book.tool)
     shutil.rmtree(copy.root, ignore_errors=True)
     shutil.copytree(book.root, copy.root, ignore=shutil.ignore_patterns(".cache", "site"))
+    copy.write("mkdocs.yml", copy.read("mkdocs.yml").replace("shortcuts: true", "shortcuts: false"))
     if site_url:
         copy.write("mkdocs.yml", f"{copy.read('mkdocs.yml')}\nsite_url: {site_url}")
     outcome = copy.run(copy.tool, "build")
@@ -143,10 +151,9 @@ def link_messages(log):
     return sorted(line for line in log.splitlines() if "contains a link" in line)
 
 
-CASES = [(1, "mkdocs", False), (2, "properdocs", False), (3, "mkdocs", True)]
-
-
-@pytest.mark.parametrize(("seed", "tool", "languages"), CASES[::2])
+@pytest.mark.parametrize(
+    ("seed", "tool", "languages"), [(1, "properdocs", False), (3, "mkdocs", True)]
+)
 def test_built(tmp_path, seed, tool, languages):
     book = Book(tmp_path / "book", tool).begin()
     author = Author(book, seed, languages)
@@ -157,11 +164,14 @@ def test_built(tmp_path, seed, tool, languages):
         assert (files_in(book.root / "site"), link_messages(log)) == cold_build(book), kind
 
 
-@pytest.mark.parametrize(("seed", "tool", "languages"), CASES[1:])
-def test_served(tmp_path, seed, tool, languages):
+@pytest.mark.parametrize(
+    ("seed", "tool", "languages", "shortcuts"),
+    [(2, "properdocs", False, "true"), (3, "mkdocs", True, "true"), (4, "mkdocs", False, "false")],
+)
+def test_served(tmp_path, seed, tool, languages, shortcuts):
     book = Book(tmp_path / "book", tool).begin()
     book.env["TMPDIR"] = str(tmp_path)
-    author = Author(book, seed + 10, languages)
+    author = Author(book, seed + 10, languages, shortcuts)
     with book.serving() as server:
         (served,) = tmp_path.glob("*docs_*")
         for kind in edits(seed + 10):
@@ -183,18 +193,23 @@ def test_served(tmp_path, seed, tool, languages):
                 pytest.fail(f"after {kind}, these differ: {differing()}")
 
 
-def test_reuse_changes_nothing_that_the_slow_path_gives(either_book):
-    """A cold build also goes through asrun's shortcuts, so compare with one that takes none."""
+UNPATCHED = """
+def on_post_page(output, page, config):
+    from mkdocs import utils
+    from mkdocs.commands import build
+    owners = [build, utils, type(page), type(page.file), type(config.theme)]
+    values = [value for owner in owners for value in vars(owner).values()]
+    codes = [getattr(getattr(value, 'fget', value), '__code__', None) for value in values]
+    print('patches:', sum(code.co_filename.endswith('patches.py') for code in codes if code))
+"""
+
+
+def test_with_shortcuts_off_nothing_is_patched(either_book):
     book = either_book
-    Author(book, 0, languages=True)
-    book.build()
-    book.build()
-    reused = files_in(book.root / "site")
-    book.write("hook.py", "def on_env(env, **_):\n    return env")
-    book.write("mkdocs.yml", book.read("mkdocs.yml") + "\nhooks: [hook.py]")
-    assert "templated again, because of hook.py" in book.build("-v").log
-    assert files_in(book.root / "site") == reused
-    assert gzip.decompress(reused["sitemap.xml.gz"]) == reused["sitemap.xml"]
+    book.write("hook.py", UNPATCHED)
+    for shortcuts in ("true", "false"):
+        book.configure(asrun=f"{{asrun: {{shortcuts: {shortcuts}}}}}", more="hooks: [hook.py]")
+        assert ("patches: 0" in book.build().log) == (shortcuts == "false")
 
 
 def test_an_unknown_plugin_or_extension_is_never_skipped(either_book):

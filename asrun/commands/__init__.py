@@ -1,1 +1,0 @@
-"""What the `asrun` command does."""

@@ -1,0 +1,1 @@
+"""Processes, tracking and the cache. Nothing here imports MkDocs or Markdown."""

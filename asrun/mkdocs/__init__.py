@@ -1,0 +1,1 @@
+"""All that imports MkDocs. The tests run it under MkDocs and ProperDocs."""

@@ -1,0 +1,1 @@
+"""What asrun itself puts before readers: notes, styles and phrases."""

@@ -1,1 +1,0 @@
-"""Running and caching pages. Nothing here imports MkDocs or Markdown."""

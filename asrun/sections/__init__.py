@@ -1,1 +1,0 @@
-"""Versioned sections: their identity, accepted results and notes to readers."""
