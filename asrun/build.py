@@ -86,17 +86,12 @@ class Build:
         """A page for Markdown that is none. If a page has the same code, that page's run serves."""
         page = Page(f"(Markdown from a plugin, {digest(markdown)[:8]})", markdown, markdown, {})
         steps = self.plan(page, markdown).steps
-        twins = (
-            r.page for r in self.rendered.values() if self._plans[r.page.file][1].steps == steps
-        )
-        return next(twins, page) if steps else page
+        twins = (file for file in self.rendered if steps and self._plans[file][1].steps == steps)
+        return next((self.rendered[file].page for file in twins), page)
 
     def cancel_if_changed(self, page: Page) -> None:
         """Stops the page's run where its code, as saved meanwhile, starts to differ."""
-        original = Plan()
-        if page.original:
-            original = self._plan_now(page.original, original)
-        old, new = self._plans[page.file][1].steps, self._plan_now(page, original).steps
+        old, new = self._plans[page.file][1].steps, self._plan_now(page).steps
         if (same := len(list(takewhile(bool, map(eq, old, new))))) < len(old):
             self.is_outdated = True
             self.runner.cancel(page.file, same)
@@ -114,7 +109,8 @@ class Build:
     def problems(self) -> list[Problem]:
         return sorted(self.other_problems.union(*(r.problems for r in self.rendered.values())))
 
-    def _plan_now(self, page: Page, original: Plan) -> Plan:
+    def _plan_now(self, page: Page) -> Plan:
+        original = self._plan_now(page.original) if page.original else Plan()
         return plan_page(page, page.body, original, self.live, self.syntax, self.world)
 
     def _rendered(self, done: Rendering, html: str) -> Rendered:

@@ -13,8 +13,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from asrun.display.precision import SIGNIFICANT_DIGITS
-
+# Coarse enough that two processors' last bits do not differ.
+SIGNIFICANT_DIGITS = 6
 _LINE_LENGTH = 200
 _MOST_DATA_LINES = 20
 _HASH_LENGTH = 16

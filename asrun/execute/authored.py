@@ -30,8 +30,5 @@ def signatures(root: str, site_dir: str, more: Iterable[str] = ()) -> dict[str, 
 
 def changed_since(began: int, files: dict[str, list[int | str]]) -> list[str]:
     """On Windows the last of a signature's times is that of creation, so both count."""
-    return [path for path, marks in files.items() if began <= max(map(int, marks[-2:])) <= _soon()]
-
-
-def _soon() -> int:
-    return time.time_ns() + _CLOCK_TICK_NS
+    soon = time.time_ns() + _CLOCK_TICK_NS
+    return [path for path, marks in files.items() if began <= max(map(int, marks[-2:])) <= soon]

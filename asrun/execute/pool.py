@@ -9,9 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from asrun.execute.attempt import Attempt, Stopped
+from asrun.execute.attempt import Stopped
 from asrun.execute.journal import Journal
-from asrun.execute.process import Ended, Process
+from asrun.execute.process import Ended
 from asrun.execute.starts import Start, Starts, setting
 from asrun.execute.world import World
 from asrun.model import Failure, Job, Reads, Result
@@ -68,11 +68,12 @@ class Pool:
                 self._world.forget(saved)
                 raise _Outdated
 
+        large = {n: e for n, e in list(self._world.hashes.items()) if int(e[1]) > _LARGE_FILE}
         rest_after = REST_AFTER_SECONDS if self._keeps_resting and job.cache else 0
         try:
             for file in files[:2]:
                 file.touch()
-            self._start(process, attempt, scratch, watched)
+            process.send("start", job=job, scratch=scratch, hashes=large, watched=watched)
             while attempt.advance(process, scratch, check, rest_after):
                 self._starts.keep(Start(process.leave_copy(), attempt.copy(job), now))
         finally:
@@ -81,8 +82,3 @@ class Pool:
                 with suppress(OSError):  # On Windows a program may hold it; then the guard will.
                     file.unlink()
         return attempt.result()
-
-    def _start(self, process: Process, attempt: Attempt, scratch: str, watched: bool) -> None:
-        known = list(self._world.hashes.items())
-        large = {name: entry for name, entry in known if int(entry[1]) > _LARGE_FILE}
-        process.send("start", job=attempt.job, scratch=scratch, hashes=large, watched=watched)

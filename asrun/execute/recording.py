@@ -25,10 +25,10 @@ def of_figure(figure: Any) -> tuple[list[str], list[str]]:
     """Its record, and its record in format 1."""
     if not _unobserved:
         return [], []
-    from asrun.figures import plotted_data, record
+    from asrun.figures.format1 import plotted_data
+    from asrun.figures.record import record
 
-    plotted = plotted_data(figure)  # First, since the other draws unknown artists again.
-    return record.record(figure), plotted
+    return record(figure), plotted_data(figure)
 
 
 def of_file(content: bytes) -> list[str]:

@@ -10,16 +10,7 @@ from functools import cache
 
 from asrun.execute import recording, suspects, unseen
 from asrun.execute.as_script import PAGE_MODULE
-from asrun.execute.dependencies import (
-    Dependency,
-    Distributions,
-    File,
-    Host,
-    Listing,
-    Presence,
-    Status,
-    Written,
-)
+from asrun.execute.dependencies import Dependency, File, Host, Listing, Presence, Status, Written
 from asrun.execute.journal import Journal
 from asrun.execute.world import MISSING, PACKAGE_DIR, SITE_DIRS, World, signature, within
 from asrun.model import Reads
@@ -187,8 +178,8 @@ class Tracker:
 
     def _note_library(self, path: str, kind: type[Dependency] = File) -> None:
         # What stands directly in those folders is part of `Python`.
-        folder = path if kind in (File, Listing, Distributions) else os.path.dirname(path)
-        if folder in SITE_DIRS or "__pycache__" in path or within(path, PACKAGE_DIR):
+        folder = path if kind in (File, Listing) else os.path.dirname(path)
+        if {path, folder} & {*SITE_DIRS} or "__pycache__" in path or within(path, PACKAGE_DIR):
             return
         if any(within(path, folder) for folder in SITE_DIRS):
             question = kind(self.world.name(path))

@@ -1,237 +1,193 @@
-"""Records what a reader gets of a matplotlib figure, as a few lines for `asrun check`."""
+"""Records a figure by what it draws, so that no artist can be missed, whoever wrote it.
 
-from collections import Counter
+A copy is drawn in a standard layout with made-up font metrics. The machine's fonts, the dpi and
+the layout engine then make no difference.
+"""
+
+import hashlib
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from copy import copy
-from typing import Any
+from copy import deepcopy
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
-from matplotlib.axes._base import _AxesBase
-from matplotlib.axis import Axis
-from matplotlib.category import StrCategoryLocator
-from matplotlib.figure import Figure, SubFigure
-from matplotlib.legend import Legend
-from matplotlib.offsetbox import AnnotationBbox, OffsetBox
-from matplotlib.table import Table
-from matplotlib.text import Text
-from matplotlib.ticker import FixedLocator
+from matplotlib import rc_context
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.collections import PathCollection
+from matplotlib.contour import ContourSet
+from matplotlib.figure import Figure, FigureBase
+from matplotlib.patches import Wedge
+from matplotlib.path import Path
+from matplotlib.quiver import Quiver
+from matplotlib.table import Cell
+from matplotlib.text import Annotation
+from matplotlib.transforms import Bbox
 
-from asrun.figures.artists import describe, has_elastic_limits, point, ruler, style
-from asrun.figures.strokes import strokes
-from asrun.figures.values import digest, numbers, settings
+from asrun.figures import to_svg
+from asrun.figures.format1 import numbers
 
-_KNOWN_MODULES = ("matplotlib.", "mpl_toolkits.mplot3d.")
-_MOST_ALIKE = 40
-_MOST_WORDS = 100
-_VIEW = """name axison get_frame_on get_aspect get_box_aspect elev azim roll _focal_length _axis3don
-    _vertical_axis get_theta_offset get_theta_direction get_rorigin get_rlabel_position"""
-_BOX = "_loc loc _ncols _bbox _bbox_to_anchor shadow get_zoom"
-
-Entry = tuple[str, str]  # What a thing is, and what it shows.
+_BOX = Bbox.from_bounds(50, 50, 397, 293)
+_PEN = "rgb alpha linewidth dashes hatch hatch_color capstyle joinstyle url"
+_FONTS: Any = {f"font.{family}": "DejaVu Sans" for family in ("serif", "sans-serif", "monospace")}
+_MOST_CHARACTERS, _MOST_NUMBERS, _MOST_SERIES = 400, 100, 12
+# Data often lies exactly on a half, where its last bit would decide which way it is rounded.
+_OFF_THE_HALF = 0.50137
 
 
 def record(figure: Figure) -> list[str]:
-    """One line for each thing shown, from back to front. The figure must have been drawn."""
-    with np.errstate(all="ignore"):
-        return [f"{kind}: {text}" for kind, text in _Walk(figure).panel(figure)]
+    """Its data, then for it and each of its axes the words drawn and a hash of all that is."""
+    recorder = _Recorder()
+    # A warning about this layout would be about nothing that the author made.
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), rc_context(_FONTS):
+        try:
+            copy = _copy(figure)
+            recorder.note(*_standardise(copy))
+            copy.draw(recorder)
+        except Exception:  # An artist that cannot be copied, or that needs a real backend.
+            recorder.panels[0][0].append("(as SVG)")
+            recorder.note(to_svg(figure))
+    lines = [f"axes {n} {line}" for n, axes in enumerate(figure.axes, 1) for line in _data(axes)]
+    for n, (words, hash_) in enumerate(recorder.panels):
+        text = " | ".join(words)[:_MOST_CHARACTERS]
+        lines.append(f"axes {n} " * bool(n) + f"drawn: {text} [{hash_.hexdigest()[:12]}]")
+    return lines
 
 
-class _Walk:
-    """A walk through one figure's artists."""
-
-    def __init__(self, figure: Figure) -> None:
-        self.figure = figure
-
-    def panel(self, panel: Any) -> Iterator[Entry]:
-        """A figure or a subfigure."""
-        yield _entry("figure", _cell(getattr(panel, "_subplotspec", None)), style(panel.patch))
-        titles = settings(panel, "_suptitle _supxlabel _supylabel")
-        for name, title in titles.items():
-            yield from _label(name.removeprefix("_sup"), title)
-        yield from self.children(panel, [panel.patch, *titles.values()])
-
-    def axes(self, axes: Any) -> Iterator[Entry]:
-        spines = [
-            (style(spine), spine._position or ("outward", 0), spine.get_bounds())
-            for spine in axes.spines.values()
-        ]
-        yield _entry("frame", _place(axes), settings(axes, _VIEW), style(axes.patch), spines)
-        titles = {"title": axes.title}
-        titles |= {f"{side} title": getattr(axes, f"_{side}_title") for side in ("left", "right")}
-        for name, title in titles.items():
-            yield from _label(name, title)
-        # `clabel` places its labels by their measured size. The contours record what they say.
-        labels = [text for group in axes.collections for text in getattr(group, "labelTexts", [])]
-        yield from self.children(
-            axes, [axes.patch, *axes.spines.values(), *titles.values(), *labels]
-        )
-
-    def children(self, parent: Any, done: list[Any]) -> list[Entry]:
-        skipped = set(done)
-        every = [*parent.get_children(), *getattr(parent, "parasites", [])]
-        children = [child for child in dict.fromkeys(every) if child not in skipped]
-        if not getattr(parent, "computed_zorder", False):  # In 3D, that follows from the view.
-            children.sort(key=lambda child: child.get_zorder())
-        return _condensed([entry for child in children for entry in self.artist(child, parent)])
-
-    def artist(self, artist: Any, parent: Any) -> Iterator[Entry]:
-        if not artist.get_visible():
-            return
-        if isinstance(artist, SubFigure):
-            yield from _under("subfigure", parent.subfigs, artist, self.panel(artist))
-        elif isinstance(artist, _AxesBase):
-            inside = artist in getattr(parent, "child_axes", [])
-            name, siblings = ("inset", parent.child_axes) if inside else ("axes", self.figure.axes)
-            yield from _under(name, siblings, artist, self.axes(artist))
-        elif isinstance(artist, Axis):
-            yield from _axis(artist)
-        else:
-            yield self.known(artist) or _entry(
-                f"drawn {type(artist).__name__}", *strokes(artist, self.figure)
-            )
-
-    def known(self, artist: Any) -> Entry | None:
-        is_box = isinstance(artist, Legend | OffsetBox | AnnotationBbox)
-        # A subclass of a box usually only fills it. Any other may answer a getter in pixels.
-        origin = (type(artist).draw if is_box else type(artist)).__module__
-        if "draw" in vars(artist) or not origin.startswith(_KNOWN_MODULES):
-            return None
-        # Another matplotlib may keep an artist's data elsewhere. Then its strokes stand for it.
-        with suppress(AttributeError, KeyError, TypeError, ValueError):
-            if is_box:
-                return self.box(artist)
-            if isinstance(artist, Table):
-                return _table(artist)
-            artist = getattr(artist, "rectangle", artist)  # The frame that marks an inset's view.
-            if description := describe(artist):
-                return _entry(*description, style(artist))
-        return None
-
-    def box(self, box: Any) -> Entry:
-        """A legend or another box that packs its contents by their measured size."""
-        frames = [getattr(box, name, None) for name in ("legendPatch", "patch", "arrow_patch")]
-        text = _words([text.get_text() for text in box.findobj(Text) if text.get_visible()])
-        if isinstance(box, AnnotationBbox):
-            text += f" at {point(box, box.xybox, box.boxcoords)}"
-            text += f" for {point(box, box.xy, box.xycoords)}"
-        looks = [settings(box, _BOX), list(map(style, frames)), self.children(box, frames)]
-        return _entry("legend" if isinstance(box, Legend) else "box", text, looks)
+def _data(axes: Any) -> list[str]:
+    """Its first few short series. The hash covers them too, but they show a person what changed."""
+    series = [("line", line.get_xydata()) for line in axes.lines]
+    series += [("bars", bars.datavalues) for bars in axes.containers if hasattr(bars, "datavalues")]
+    series += [("points", c.get_offsets()) for c in axes.collections if type(c) is PathCollection]
+    short = [(kind, data) for kind, data in series if 0 < np.size(data) <= _MOST_NUMBERS]
+    return [f"{kind}: {numbers(data)}" for kind, data in short[:_MOST_SERIES]]
 
 
-def _entry(kind: str, text: str, *looks: Any) -> Entry:
-    return kind, f"{text} [{digest(looks)}]".lstrip()
-
-
-def _under(name: str, siblings: list[Any], one: Any, entries: Iterator[Entry]) -> list[Entry]:
-    number = [*siblings, one].index(one) + 1
-    return [(f"{name} {number} {kind}", text) for kind, text in entries]
-
-
-def _condensed(entries: list[Entry]) -> list[Entry]:
-    """The entries, with one hash in place of each kind of which there are very many."""
-    counts = Counter(kind for kind, _ in entries if not kind.startswith(("axes", "sub", "inset")))
-    crowds: dict[str, list[str]] = {k: [] for k, count in counts.items() if count > _MOST_ALIKE}
-    kept = []
-    for kind, text in entries:
-        if not crowds.get(kind):
-            kept.append((kind, text))
-        if kind in crowds:
-            crowds[kind].append(f"{len(kept)} {text}")
-    return [
-        _entry(kind, f"{counts[kind]} of them", crowds[kind]) if kind in crowds else (kind, text)
-        for kind, text in kept
-    ]
-
-
-def _words(words: list[str]) -> str:
-    if len(words) > _MOST_WORDS:
-        return f"{len(words)} labels, hash {digest(words)}"
-    return " | ".join(word.replace("\n", r"\n") for word in words if word)
-
-
-def _label(kind: str, label: Any) -> Iterator[Entry]:
-    """Text that matplotlib moves out of the way of other text."""
-    if label is not None and label.get_visible() and label.get_text():
-        yield _entry(kind, _words([label.get_text()]), style(label), label.get_fontsize())
-
-
-def _cell(spec: Any) -> str:
-    if spec is None:
-        return ""
-    rows, columns, first, last = spec.get_geometry()
-    return f"cell {first + 1}{'' if first == last else f'-{last + 1}'} of {rows}x{columns}"
-
-
-def _place(axes: Any) -> str:
-    """Where the author put the axes, not where a layout engine did."""
-    if hasattr(axes, "_colorbar"):
-        return "colour bar"
-    if locator := axes.get_axes_locator():
-        return numbers(getattr(locator, "_bounds", []))
-    return _cell(axes.get_subplotspec()) or numbers(axes.get_position(original=True).bounds)
-
-
-def _table(table: Any) -> Entry:
-    places, cells = zip(*sorted(table.get_celld().items()), strict=True)
-    looks = [[style(cell), style(cell.get_text()), cell.visible_edges] for cell in cells]
-    words = [cell.get_text().get_text() for cell in cells]
-    return _entry("table", _words(words), words, places, looks, settings(table, _BOX))
-
-
-def _axis(axis: Any) -> Iterator[Entry]:
-    name = "xyz"[[getattr(axis.axes, f"{n}axis", axis) for n in "xyz"].index(axis)]
-    text, looks = axis.get_scale(), settings(axis, "get_label_position get_inverted")
-    if not has_elastic_limits(axis):
-        low, high = axis.get_view_interval()
-        text += f" {numbers([[low, high]], [ruler(axis)])}"
-        looks["curve"] = axis.get_transform().transform(np.linspace(low, high, 5))
-    if getattr(axis.axes, "_axis3don", axis.axes.axison):
-        for which in ("major", "minor"):
-            labels, looks[which] = _ticks(axis, which)
-            text += f" ticks {labels}" if labels else ""
-        yield from _label(f"{name} label", axis.label)
-    yield _entry(f"{name} axis", text, looks)
-
-
-def _ticks(axis: Any, which: str) -> tuple[str, Any]:
-    """The labels, if the author chose where they are, and all else about the ticks."""
-    ticker, ticks = getattr(axis, which), getattr(axis, f"{which}Ticks")
-    chosen = isinstance(ticker.locator, FixedLocator | StrCategoryLocator)
-    places, labels = np.empty(0), []
-    if chosen or not has_elastic_limits(axis):
-        # An author's formatter may refuse a tick that the real layout does not have.
-        with _standard_room(axis), suppress(LookupError, ValueError):
-            places = np.asarray(getattr(axis, f"get_{which}ticklocs")(), dtype=float)
-            places = places if chosen else _in_view(axis, places)
-            labels = list(map(str, copy(ticker.formatter).format_ticks(places)))
-    # matplotlib makes further ticks, as copies of the first, as a layout needs them.
-    looks = [_tick_style(tick) for tick in ticks[: len(places) if chosen else 1]]
-    return _words(labels) if chosen else "", [numbers(places, [ruler(axis)]), labels, looks]
-
-
-def _in_view(axis: Any, places: Any) -> Any:
-    """Locators also give ticks beyond the limits, which nobody sees."""
-    scaled = axis.get_transform().transform
-    low, high = scaled(axis.get_view_interval())
-    return places[np.abs((scaled(places) - low) / (high - low) - 0.5) < 0.5 + 1e-7]
-
-
-def _tick_style(tick: Any) -> Any:
-    labels = [label for label in (tick.label1, tick.label2) if label.get_visible()]
-    parts = [tick.tick1line, tick.tick2line, tick.gridline, tick.label1, tick.label2]
-    return list(map(style, parts)), [settings(label, "get_fontsize _rotation") for label in labels]
-
-
-@contextmanager
-def _standard_room(axis: Any) -> Iterator[None]:
-    """Makes locators choose the same ticks whatever the layout and the limits' last bits are."""
-    limits = np.array(numbers(axis.get_view_interval(), [ruler(axis)]).split(), dtype=float)
-    sharing = axis._get_shared_axis()
-    for each in sharing:
-        each.get_tick_space, each.get_view_interval = lambda: 9, limits.copy
+def _copy(figure: Figure) -> Figure:
+    manager, figure.canvas.manager = figure.canvas.manager, None  # Or pyplot would adopt the copy.
     try:
-        yield
+        copy = deepcopy(figure)
     finally:
-        for each in sharing:
-            del each.get_tick_space, each.get_view_interval
+        figure.canvas.manager = manager
+    # `clabel` cuts gaps as wide as its labels, and only the original can trace the lines again.
+    contours: Any = zip(figure.findobj(ContourSet), copy.findobj(ContourSet), strict=True)
+    for original, twin in (pair for pair in contours if pair[0].labelTexts):
+        traced = [original._contour_generator.create_contour(level)[0] for level in twin.levels]
+        twin.set_paths([Path(np.concatenate([np.empty((0, 2)), *lines])) for lines in traced])
+        for label in twin.labelTexts:
+            label.set(position=(0, 0), rotation=0)
+    return copy
+
+
+def _standardise(figure: Any) -> Iterator[object]:
+    """Undoes whatever was measured, and gives the layout as the author asked for it."""
+    figure.set_layout_engine("none")
+    figure.dpi = 72
+    yield figure.get_size_inches()
+    for panel in figure.findobj(FigureBase):
+        if panel is not figure:
+            panel.bbox_relative.set_points(np.array([[0.0, 0], [1, 1]]))
+        for title in filter(None, (panel._suptitle, panel._supxlabel, panel._supylabel)):
+            title.set_position((0.5, 0.5))
+    for axes in figure.axes:
+        spec, is_placed = axes.get_subplotspec(), not hasattr(axes, "_colorbar")
+        yield is_placed and (spec.get_geometry() if spec else axes.get_position(True).bounds)
+        axes.set_position(_BOX.transformed(figure.transFigure.inverted()))
+        # The last bit of a limit can choose other ticks, as that of an angle can other curves.
+        axes.viewLim.set_points(np.vectorize(_denoised)(axes.viewLim.get_points()))
+    artists: list[Any] = figure.findobj()
+    for artist in artists:
+        if type(artist).__module__ == "matplotlib.image":
+            artist.make_image = partial(_as_given, artist)
+        elif isinstance(artist, Wedge):
+            artist.set(theta1=_denoised(artist.theta1), theta2=_denoised(artist.theta2))
+        elif isinstance(artist, Annotation | Cell):  # `plot_tree` and tables fit their text.
+            artist.set_fontsize(10)
+        elif isinstance(artist, Quiver) and isinstance(artist.scale, np.floating):
+            artist.scale = artist.width = None
+
+
+def _denoised(number: float) -> float:
+    return float(f"{number:.13g}")
+
+
+def _as_given(image: Any, renderer: Any, *_: object, **__: object) -> tuple[Any, ...]:
+    """Resampling gives other pixels on other processors."""
+    colours = image.to_rgba(image.get_array(), bytes=True)
+    names = ("_Ax", "_Ay", "ox", "oy", "origin", "_interpolation", "_alpha")
+    image._set_gc_clip(pen := renderer.new_gc())
+    renderer.note(
+        pen, image.get_window_extent(renderer).bounds, colours, [*map(vars(image).get, names)]
+    )
+    return None, 0, 0, None
+
+
+class _Recorder(RendererBase):
+    def __init__(self) -> None:
+        super().__init__()
+        self.panels: list[tuple[list[str], Any]] = [([], hashlib.sha256())]
+        self._open = self.panels[:]
+
+    def open_group(self, s: str, gid: object = None) -> None:
+        if s == "axes":
+            self.panels.append(([], hashlib.sha256()))
+            self._open.append(self.panels[-1])
+
+    def close_group(self, s: str) -> None:
+        if s == "axes":
+            self._open.pop()
+
+    def note(self, *values: Any) -> None:
+        """Numbers are pixels, points or parts of a colour, so a thousandth is beyond any eye."""
+        for value in values:
+            if isinstance(value, GraphicsContextBase):
+                self.note(*(getattr(value, f"get_{name}")() for name in _PEN.split()))
+                clip, to = cast(Any, value.get_clip_path())
+                self.note(
+                    getattr(value.get_clip_rectangle(), "bounds", None),
+                    clip and to.transform(clip.vertices),
+                )
+            elif isinstance(value, Path):
+                self.note(value.vertices, value.codes)
+            elif isinstance(value, list | tuple):
+                self.note(*value)
+            elif isinstance(value, np.ndarray | np.number | float):
+                array: Any = np.ma.filled(np.ma.asarray(value, dtype=float), np.nan)
+                array = np.clip(np.nan_to_num(array, nan=1e5), -1e5, 1e5)
+                self._open[-1][1].update(
+                    np.floor(array * 1e3 + _OFF_THE_HALF).astype("<i4").tobytes()
+                )
+            else:
+                self._open[-1][1].update(ascii(value).encode())
+
+    def draw_path(self, gc: Any, path: Any, transform: Any, rgbFace: Any = None) -> None:
+        self.note(gc, path.transformed(transform), rgbFace)
+
+    def draw_markers(self, gc: Any, *given: Any) -> None:
+        marker, sizing, path, transform, *face = given
+        self.note(gc, marker.transformed(sizing), path.transformed(transform), face)
+
+    def draw_path_collection(self, gc: Any, *given: Any, **more: Any) -> None:
+        transform, paths, sizes, offsets, placing, *pens = given
+        shapes = [path.transformed(transform) for path in paths]
+        self.note(gc, shapes, sizes, placing.transform(offsets), pens, *more.values())
+
+    def draw_quad_mesh(self, gc: Any, *given: Any) -> None:
+        transform, width, _, mesh, _, _, *colours = given
+        self.note(gc, transform.transform(mesh.reshape(-1, 2)), width, colours)
+
+    def draw_gouraud_triangles(self, gc: Any, triangles: Any, colors: Any, transform: Any) -> None:
+        self.note(gc, transform.transform(triangles.reshape(-1, 2)), colors)
+
+    def draw_image(self, gc: Any, x: Any, y: Any, im: Any, transform: Any = None) -> None:
+        self.note(gc, x, y, im)
+
+    def draw_text(
+        self, gc: Any, x: Any, y: Any, s: Any, prop: Any, angle: Any, *_: Any, **__: Any
+    ) -> None:
+        self._open[-1][0].append(s)
+        self.note(gc, x, y, s, angle, prop.get_size(), prop.get_weight(), prop.get_style())
+
+    def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> Any:
+        size = prop.get_size_in_points()
+        return 0.6 * size * len(s), size, 0.2 * size

@@ -7,10 +7,10 @@ The planning pass throws its HTML away, so it is free to tag the text. Lines car
 import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from types import SimpleNamespace
 from typing import Any
 
 from markdown import Markdown
-from markdown.preprocessors import Preprocessor
 
 from asrun.model import Page, Place, Position
 
@@ -31,8 +31,13 @@ class Positions:
         self._page = page
         self._written: list[Place] = []  # By the tags that lines carry.
         self._lines: list[Place] = []  # For each line, once includes are in.
-        md.preprocessors.register(_Lines(self._tag_page), "asrun_page", _INCLUDES_PRIORITY + 0.01)
-        md.preprocessors.register(_Lines(self._tag_steps), "asrun_steps", _INCLUDES_PRIORITY - 0.01)
+        preprocessors: Any = md.preprocessors
+        for name, run, offset in (
+            ("page", self._tag_page, 0.01),
+            ("steps", self._tag_steps, -0.01),
+        ):
+            step = SimpleNamespace(run=lambda lines, run=run: list(run(lines)))
+            preprocessors.register(step, f"asrun_{name}", _INCLUDES_PRIORITY + offset)
         if "snippet" in md.preprocessors:
             snippets: Any = md.preprocessors["snippet"]
             read = snippets.read_lines
@@ -83,14 +88,6 @@ class Positions:
                 yield from (line, opener[1] + tag)
             else:
                 yield _SPAN.sub(rf"\g<0>{tag}", line) if "{" in line else line
-
-
-class _Lines(Preprocessor):
-    def __init__(self, change: Callable[[list[str]], Iterator[str]]) -> None:
-        self._change = change
-
-    def run(self, lines: list[str]) -> list[str]:
-        return list(self._change(lines))
 
 
 def _numbers(text: str, lines: list[str]) -> Sequence[int]:

@@ -138,7 +138,7 @@ class Rendering(Pass):
         """Of the fence that is being shown, or else of this text in the page."""
         place = self._printing[0].of_line() if self._printing else self.page.find(text)
         # Every line of what was printed stands at that one place.
-        return Position([(line, place) for line in range(1, text.count("\n") + 3)])
+        return Position([(line, place) for line in range(1, text.count("\n") + 2)])
 
     def _fail(self, text: str, message: str) -> None:
         self.problems.append(self.page.problem(self._position(text).of_line(), message))

@@ -106,7 +106,7 @@ def _mermaid(built: Built) -> Iterator[Problem]:
     for page, text, position in diagrams:
         if error := errors.get(text):
             line = re.search(r"on line (\d+)", error)
-            place = position.of_line(int(line[1]) if line else 1)
+            place = position.of_line(min(int(line[1]), text.count("\n") + 1) if line else 1)
             yield page.problem(place, "Mermaid cannot parse this diagram", error)
 
 

@@ -7,7 +7,16 @@ from datetime import datetime, timedelta
 import matplotlib
 import numpy as np
 import pytest
-from matplotlib import collections, colors, offsetbox, patches, patheffects, ticker, transforms
+from matplotlib import (
+    collections,
+    colors,
+    offsetbox,
+    patches,
+    patheffects,
+    pyplot,
+    ticker,
+    transforms,
+)
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -255,8 +264,7 @@ def recorded(code):
 def test_the_record_follows_the_picture_and_nothing_else(code):
     figure = plotted(code)
     picture, lines = svg(figure), record(figure)
-    assert any(" drawn " in f" {line}" for line in lines) == (code in FOREIGN.splitlines())
-    assert not any("while recording" in line for line in lines)
+    assert not any("(as SVG)" in line for line in lines)
     assert svg(figure) == picture, "recording changed the figure"
 
     names = set(re.findall(r'(?<![\w."])[xyzwmnskj](?![\w="])', code))
@@ -297,13 +305,19 @@ def test_fonts_and_layout_do_not_count(code):
 
 def test_a_line_reads_as_its_data():
     lines = [re.sub(r" ?\[\w+\]$", "", line) for line in recorded("a.plot([1, 1 / 3])")]
-    assert lines == [
-        "figure:",
-        "axes 1 frame: cell 1 of 1x1",
-        "axes 1 x axis: linear -0.05,1.05",
-        "axes 1 y axis: linear 0.3,1.03333",
-        "axes 1 line: 0,1 1,0.333333",
-    ]
+    assert lines == ["axes 1 line: 0,1 1,0.333333", "drawn: ", "axes 1 drawn: 0 | 1 | 0.5 | 1.0"]
+
+
+def test_an_artist_that_cannot_be_copied_still_counts():
+    code = "import threading; a.add_artist(Triangle([(0, 0), ({}, 1)])).lock = threading.Lock()"
+    assert recorded(code.format(1)) == recorded(code.format(1)) != recorded(code.format(0.5))
+
+
+def test_pyplot_is_left_as_it_was():
+    figure = pyplot.figure()
+    record(figure)
+    assert pyplot.get_fignums() == [figure.number]
+    pyplot.close(figure)
 
 
 @pytest.mark.parametrize(

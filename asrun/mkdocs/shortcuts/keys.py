@@ -25,14 +25,8 @@ from asrun.model import digest
 if TYPE_CHECKING:
     from asrun.mkdocs.edition import Edition
 
-_KNOWN_MARKUP = (
-    "markdown.",
-    "pymdownx.",
-    "material.extensions.",
-    "markdown_exec.",
-    "mermaid2.",
-    "asrun.",
-)
+_KNOWN_PACKAGES = ("markdown", "pymdownx", "material.extensions", "markdown_exec", "mermaid2")
+_KNOWN_MARKUP = tuple(f"{name}." for name in (*_KNOWN_PACKAGES, "asrun"))
 _BUILT_IN_EXTENSIONS = frozenset(
     """abbr admonition attr_list codehilite def_list extra fenced_code footnotes legacy_attrs
     legacy_em md_in_html meta nl2br sane_lists smarty tables toc wikilinks""".split()  # noqa: SIM905
@@ -55,16 +49,9 @@ def of_syntax(config: MkDocsConfig, world: World, python: str) -> str:
         and not snippets.get("url_download")
     )
     icons = settings.get("pymdownx.emoji", {}).get("options", {}).get("custom_icons", [])
-    inputs = [
-        extensions,
-        settings,
-        config.use_directory_urls,
-        config.validation,
-        config.docs_dir,
-        config.hooks,
-    ]
+    site = config.use_directory_urls, config.validation, config.docs_dir, config.hooks
     key = digest(
-        repr(_plain(inputs)).replace(world.root, ""),
+        repr(_plain([extensions, settings, site])).replace(world.root, ""),
         os.path.relpath(os.getcwd(), world.root),  # Includes are looked for from there.
         [world.answer(Tree(world.name(os.path.abspath(folder)))) for folder in icons],
         *map(world.answer, (Python(), Variable("MARKDOWN_EXEC_AUTO"))),
@@ -82,16 +69,10 @@ def of_site(edition: "Edition", nav: Navigation, python: str) -> str:
         for file in files
         if file.page
     ]
+    in_all_languages = sorted(uri for uri in edition.docs.listed if uri.endswith(".md"))
     return digest(
         repr(_plain([shown, config.mdx_configs])).replace(world.root, ""),
-        repr(
-            [
-                pages,
-                _outline(nav.items),
-                sorted(uri for uri in edition.docs.listed if uri.endswith(".md")),
-                get_build_date(),
-            ]
-        ),
+        repr([pages, _outline(nav.items), in_all_languages, get_build_date()]),
         theme.fingerprint(config.theme, world),
         world.answer(Python()),
         python,

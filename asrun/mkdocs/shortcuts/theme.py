@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import jinja2
-from jinja2.bccache import Bucket
 from mkdocs.theme import Theme
 
 from asrun.execute.dependencies import File, Tree
@@ -17,20 +17,9 @@ from asrun.model import digest
 _TEMPLATE_NAME = re.compile(r'(?:extends|include|import) "([\w/-]+\.html)"')
 
 
-class _Compiled(jinja2.BytecodeCache):
-    def __init__(self) -> None:
-        self._buckets: dict[str, Bucket] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        known = self._buckets.get(bucket.key)
-        if known and known.checksum == bucket.checksum:
-            bucket.code = known.code
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._buckets[bucket.key] = bucket
-
-
-_COMPILED = _Compiled()
+# Jinja checks each entry against its template's text.
+_CODE: dict[str, bytes] = {}
+_COMPILED = jinja2.MemcachedBytecodeCache(SimpleNamespace(get=_CODE.get, set=_CODE.__setitem__))
 
 
 class _Loader(jinja2.FileSystemLoader):
