@@ -43,11 +43,16 @@ class Program:
         return [f"{name}=={version(name)}" for name in names]
 
 
+def data_file(lang: str) -> str:
+    """The inquiries that readers of that language see."""
+    return DATA.format("zh" if lang == "zh" else "en")
+
+
 def program(section: str, lang: str) -> Program:
     """The program of that section, with the CSV that readers of that language see."""
     if section not in MODULES:
         raise ValueError(f"{section} has no program: add it to MODULES in presentation/programs.py")
-    args = [DATA.format("zh" if lang == "zh" else "en")] if section.startswith("P7-4.") else []
+    args = [data_file(lang)] if section.startswith("P7-4.") else []
     return gather(section, [f"snippets.{name}" for name in MODULES[section]], args)
 
 
