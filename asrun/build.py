@@ -32,7 +32,7 @@ class Build:
         self.rendered: dict[str, Rendered] = {}  # By file.
         self.other_problems: set[Problem] = set()  # Those that are not of one page's making.
         self.is_outdated = False  # A save has cancelled one of its runs.
-        self._plans: dict[str, tuple[str, Plan]] = {}
+        self._plans: dict[str, tuple[object, Plan]] = {}
         live.current = IDLE
 
     def start(self, page: Page) -> None:
@@ -45,17 +45,19 @@ class Build:
         if page.original and "id=" in markdown:
             known = self._plans.get(page.original.file)
             original = known[1] if known else self.plan(page.original, page.original.body)
-        key = digest(self.syntax.key, page.file, page.text, page.is_translation, markdown, original)
-        known_key, plan = self._plans.get(page.file, ("", None))
-        if known_key != key:
-            plan = self.store.get(f"plan:{key}", plan_from_json) if self.syntax.key else None
+        altered = markdown != page.body.rstrip("\n") and markdown  # By another plugin.
+        shared = page.is_translation and original
+        inputs = self.syntax.key, page.file, page.text, [altered, shared]
+        known_inputs, plan = self._plans.get(page.file, ((), None))
+        if known_inputs != inputs:
+            plan = self.store.get(f"plan:{digest(*inputs)}", plan_from_json)
         if not plan or self.world.change(plan.included):
             plan = plan_page(page, markdown, original, self.live, self.syntax, self.world)
             if self.store.is_on_disk and plan.prose:  # Only `asrun check` reads it.
                 plan = replace(plan, prose="")
             if self.syntax.key:
-                self.store.put(f"plan:{key}", plan)
-        self._plans[page.file] = key, plan
+                self.store.put(f"plan:{digest(*inputs)}", plan)
+        self._plans[page.file] = inputs, plan
         return plan
 
     def prepare(self, page: Page, markdown: str, site: Surroundings) -> None:
@@ -123,12 +125,11 @@ class Build:
         problems += [failures.problem(failure, page, plan, self.world) for failure in failed]
         if done.wanted:
             problems.append(Problem(page.file, 1, "its fences print fences without end"))
-        places = (position.of_line() for position in plan.positions)
         return Rendered(
             page,
             html,
             plan.prose or "",
-            [*map(Shown, result.outputs, plan.steps, places), *done.shown_by_printed],
+            [*map(Shown, result.outputs, plan.steps, plan.positions), *done.shown_by_printed],
             done.diagrams,
             {**plan.included, **included(done.looked_for, self.world)},
             result.reads,

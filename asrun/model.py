@@ -18,8 +18,7 @@ OUTPUT_LIMIT_MB = 50
 Answers = Mapping["Dependency", str]
 
 
-def to_json(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), default=vars)
+to_json = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 
 
 def digest(*values: object) -> str:
@@ -192,7 +191,7 @@ class Shown(NamedTuple):
 
     outputs: Sequence["Output"]
     step: Step | None = None
-    place: Place | None = None
+    position: Position | None = None
 
 
 @dataclass(frozen=True)

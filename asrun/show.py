@@ -81,9 +81,7 @@ def download(name: str, content: str | bytes, label: str = "") -> None:
     if not re.fullmatch(r"\w[\w .+-]*", name):
         raise ValueError(f"{name!r} is not a plain file name")
     data = content.encode() if isinstance(content, str) else content
-    sink(
-        Download(name, base64.b64encode(data).decode(), str(label or name), recording.of_file(data))
-    )
+    sink(Download(name, base64.b64encode(data).decode(), str(label or name)))
 
 
 def widget(markup: str, data: object = None) -> None:

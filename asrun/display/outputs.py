@@ -132,7 +132,6 @@ class Download(Output):
     name: str
     base64: str
     label: str
-    artists: Sequence[str] = field(default=(), compare=False)  # If it is a saved figure.
 
     def html(self, canvas: Canvas) -> str:
         link = f'href="{quote(canvas.files_folder)}/{quote(self.name)}" download'
@@ -145,7 +144,7 @@ class Download(Output):
         from asrun.display import file_record
 
         label = [f"label = {self.label}"] * (self.label != self.name)
-        return [self.name, *label, *(self.artists or file_record.record(*self.files().values()))]
+        return [self.name, *label, *file_record.record(self.files()[self.name])]
 
     def files(self) -> dict[str, bytes]:
         return {self.name: base64.b64decode(self.base64)}

@@ -31,10 +31,6 @@ def of_figure(figure: Any) -> tuple[list[str], list[str]]:
     return record(figure), plotted_data(figure)
 
 
-def of_file(content: bytes) -> list[str]:
-    return saved.get(hashlib.sha256(content).hexdigest(), []) if saved else []
-
-
 def _follow_saves(unobserved: Callable[[], AbstractContextManager[None]], module: Any) -> None:
     save = module.Figure.savefig
 
@@ -51,9 +47,7 @@ def _follow_saves(unobserved: Callable[[], AbstractContextManager[None]], module
 
 
 def _content(target: Any) -> bytes:
-    if hasattr(target, "getvalue"):
-        value = target.getvalue()
-        return value.encode() if isinstance(value, str) else bytes(value)
+    """Empty if it is no file."""
     with suppress(OSError, TypeError, AttributeError):
         if not isinstance(target, str | os.PathLike):
             target.flush()

@@ -51,11 +51,12 @@ class Watcher(events.FileSystemEventHandler):
     ) -> None:
         """Takes the world as that build saw it."""
         reads = [result.reads for result in results]
-        answers = {question: self._answers[question] for question in self._always}
-        for seen in included + [own.answers for own in reads]:
+        seen = {(question, self._answers[question]) for question in self._always}
+        seen.update(*(answers.items() for answers in included + [own.answers for own in reads]))
+        self._answers = {}
+        for question, answer in (pair for pair in seen if pair[0].is_watched):
             # Two pages that got different answers cannot both be right.
-            answers |= {q: a if answers.get(q, a) == a else "" for q, a in seen.items()}
-        self._answers = {q: answer for q, answer in answers.items() if q.is_watched}
+            self._answers[question] = "" if question in self._answers else answer
         self._ignore_own_writing({name for own in reads for name in own.written})
         is_blind = any(own.unseen for own in reads)
         self._suspected = [self._world.path(name) for own in reads for name in own.suspected]

@@ -103,7 +103,8 @@ class World:
 
     def change(self, answers: Answers) -> str:
         """The first of these answers that no longer holds, in words; empty if all hold."""
+        known = self.answers.get
         for question, answer in answers.items():
-            if self.answer(question) != answer:
+            if (known(question) or self.answer(question)) != answer:
                 return question.changed.format(question.name)
         return ""

@@ -115,7 +115,7 @@ class Rendering(Pass):
         for failure in result.failures:
             self._fail(step.code, f"in a fence that it printed: {failure.message}")
         outputs = [output for outputs in result.outputs for output in outputs]
-        self.shown_by_printed.append(Shown(outputs, step, self._position("").of_line()))
+        self.shown_by_printed.append(Shown(outputs, step, self._position("")))
         return outputs
 
     def _with_outputs(self, fence: Fence, outputs: Sequence[Output], md: Markdown) -> str:

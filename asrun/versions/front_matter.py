@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -20,8 +21,13 @@ _IDENTITY = re.compile(
 _FIRST_KEY = re.compile(r"""(?:[ \t]*#.*\n)*[{ \t"']*([\w.-]+)["']?[ \t]*:\s""")
 
 
-def faults(text: str) -> Iterator[tuple[int, str]]:
+@lru_cache(maxsize=4096)
+def faults(text: str) -> list[tuple[int, str]]:
     """With their lines. MkDocs silently takes front matter that it cannot read for prose."""
+    return list(_faults(text))
+
+
+def _faults(text: str) -> Iterator[tuple[int, str]]:
     if not (opener := _OPENER.match(text)):
         return
     end = _END.search(text, opener.end())

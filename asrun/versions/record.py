@@ -28,7 +28,7 @@ def is_format_1(record: Record) -> bool:
 def changes(old: Record, shown: Sequence[Shown]) -> Iterator[Change]:
     """Compares by the format that the old record is in."""
     before, after = old.get("values", {}), _values(shown)
-    places = {step.code: place for _, step, place in reversed(shown) if step}
+    places = {step.code: at.of_line() for _, step, at in reversed(shown) if step and at}
     for code in after | before:
         if before.get(code) != after.get(code):
             was, now = ([str(found[code])] if code in found else [] for found in (before, after))
@@ -60,7 +60,8 @@ def _values(shown: Sequence[Shown]) -> dict[str, str | list[str]]:
 
 
 def _lines(shown: Sequence[Shown], in_format_1: bool) -> Iterator[tuple[Place | None, str]]:
-    for outputs, step, place in shown:
+    for outputs, step, position in shown:
+        place = position.of_line() if position else None
         for output in outputs if not step or step.is_fence else ():
             lines = format1.lines(output) if in_format_1 else output.record()
             yield from ((place, f"{output.kind}: {line}") for line in lines)

@@ -43,8 +43,8 @@ def widget(markup="", data=None):
     return Widget(markup, data)
 
 
-def download(content=b"", label="a.csv", artists=()):
-    return Download("a.csv", base64.b64encode(content).decode(), label, artists)
+def download(content=b"", label="a.csv"):
+    return Download("a.csv", base64.b64encode(content).decode(), label)
 
 
 def test_format_1_is_compared_as_it_was_and_upgraded_under_its_version(book):
@@ -93,7 +93,6 @@ def test_format_2_opens(book):
     [
         (download(b"1"), download(b"2")),
         (download(label="one"), download(label="two")),
-        (download(artists=["1"]), download(artists=["2"])),
         (File("docs/p.png", ["1"]), File("docs/p.png", ["2"])),
         (widget("<b>1</b>"), widget("<b>2</b>")),
         (widget("x" * 999 + "1"), widget("x" * 999 + "2")),
@@ -113,7 +112,7 @@ def test_what_only_format_2_sees(old, new):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        (download(b"1", artists=["same"]), download(b"2", artists=["same"])),
+        (download(b"1\r\n"), download(b"1\n")),
         (widget(data=[0.1 + 0.2, -0.0]), widget(data=[0.3, 0.0])),
         (widget('#T_0a1b2 <td id="T_0a1b2_row0">'), widget('#T_ffe34 <td id="T_ffe34_row0">')),
     ],

@@ -1,5 +1,6 @@
 """Every patch to MkDocs. Each skips work whose inputs are unchanged, and changes no output."""
 
+import gc
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
@@ -47,6 +48,7 @@ class Shortcuts(Plain):
             *([] if keys.stranger(config, "env") else [wrapped(Theme, "get_env", theme.quick_env)]),
         ]
         until_end.callback(self._output.finish)
+        gc.set_threshold(50_000)  # A build keeps nearly all that it makes until its end.
         for patch in patches:
             until_end.enter_context(patch)
 

@@ -43,10 +43,10 @@ class Converting:
         is_known = build.syntax.key and self._store.is_on_disk
         if not (is_known and isinstance(done, Rendering)) or done.printed or done.plan.problems:
             return render(page, config, files)
-        site = digest(build.syntax.key, verbosity(), done.plan.included)
+        site = f"{build.syntax.key} {verbosity()} {done.plan.included}"
         own = [file.src_uri, file.dest_uri, file.inclusion.value, done.page.language]
-        content = [page.markdown, done.plan.steps, done.plan.labelled, done.result.digest]
-        key = digest(site, self._edition.sections.key, own, *content)
+        content = [page.markdown, done.plan.labelled or "", done.result.digest]
+        key = digest(site, self._edition.sections.key, repr(own), *content)
         self._store.keep(slot := f"fences:{page.url}")
         if self._restore(page, done, files, key):
             return
