@@ -47,13 +47,15 @@ def test_only_the_pages_that_read_a_file_run(forked_or_spawned):
         assert book.text(page).endswith("two")
 
 
-def test_an_outdated_pyc_is_not_trusted(book):
-    module = book.write("helper.py", "WORD = 'one'")
+@pytest.mark.parametrize("name", ["helper", "sitecustomize"])
+def test_an_outdated_pyc_is_not_trusted(book, name):
+    book.env["PYTHONPATH"] = str(book.root / "lib")
+    module = book.write(f"lib/{name}.py", "WORD = 'one'")
     subprocess.run([sys.executable, "-m", "compileall", "-q", module], check=True)
     before = module.stat()
-    book.write("helper.py", "WORD = 'two'")
+    book.write(f"lib/{name}.py", "WORD = 'two'")
     os.utime(module, ns=(before.st_atime_ns, before.st_mtime_ns))
-    book.page("a", block("import helper\nprint(helper.WORD)"))
+    book.page("a", block(f"import {name}\nprint({name}.WORD)"))
     book.build()
     assert book.text("a").endswith("two")
 

@@ -6,12 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from asrun.execute import unseen
-from asrun.execute.dependencies import (
-    Distributions,
-    File,
-    Listing,
-    Presence,
-)
+from asrun.execute.dependencies import Distributions, File, Listing, Presence
 from asrun.execute.spies.paths import by_descriptor
 from asrun.execute.spies.wrapping import before
 from asrun.execute.tracker import Tracker, caller

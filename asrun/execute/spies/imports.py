@@ -5,14 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.machinery import SourceFileLoader
+from importlib.util import cache_from_source
 from types import CodeType
 from typing import Any
 
 from asrun.execute import unseen
-from asrun.execute.dependencies import (
-    File,
-    Module,
-)
+from asrun.execute.dependencies import File, Module
 from asrun.execute.tracker import Tracker, is_authors, is_installed
 
 
@@ -48,7 +46,10 @@ def _note_start_up(tracker: Tracker) -> None:
     for name in ("sitecustomize", "usercustomize", *sys.modules):
         if name.endswith("customize") or is_authors(name):
             _ModuleSpy(tracker).find_spec(name.partition(".")[0])
-            tracker.read(File, unseen.module_file(name) or None)
+        if is_authors(name) and (file := unseen.module_file(name)).endswith(".py"):
+            loader = SourceFileLoader(name, file)
+            if loader.get_code(name) != loader.source_to_code(loader.get_data(file), file):
+                os.remove(cache_from_source(file))  # Outdated. With it gone, the build starts over.
 
 
 class _ModuleSpy:

@@ -7,11 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from asrun.execute import unseen
-from asrun.execute.dependencies import (
-    HOST_FACTS,
-    Host,
-    Variable,
-)
+from asrun.execute.dependencies import HOST_FACTS, Host, Variable
 from asrun.execute.spies.wrapping import before
 from asrun.execute.tracker import Tracker, caller, is_authors
 

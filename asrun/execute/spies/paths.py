@@ -6,11 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from asrun.execute.dependencies import (
-    Dependency,
-    Presence,
-    Status,
-)
+from asrun.execute.dependencies import Dependency, Presence, Status
 from asrun.execute.spies.wrapping import before, replace
 from asrun.execute.tracker import Tracker, caller
 
