@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from itertools import takewhile
 from operator import eq
 
+from asrun.display.outputs import as_typed
 from asrun.execute import authored
 from asrun.execute.runner import Runner
 from asrun.execute.store import Store
@@ -15,7 +16,18 @@ from asrun.markup import failures
 from asrun.markup.extension import IDLE, LiveCode
 from asrun.markup.plan import Syntax, included, plan_from_json, plan_page
 from asrun.markup.render import Rendering, Surroundings
-from asrun.model import Failure, Job, Page, Plan, Problem, Rendered, Result, Shown, digest
+from asrun.model import (
+    Failure,
+    Job,
+    Page,
+    Plan,
+    Problem,
+    Rendered,
+    Result,
+    Shown,
+    TypedOutput,
+    digest,
+)
 from asrun.versions import identity
 
 log = logging.getLogger("mkdocs.plugins.asrun")
@@ -31,18 +43,19 @@ class Build:
         self.syntax = Syntax((), {})
         self.rendered: dict[str, Rendered] = {}  # By file.
         self.other_problems: set[Problem] = set()  # Those that are not of one page's making.
+        self.goes_on = False  # After a block has failed, as `asrun adopt` needs.
         self.is_outdated = False  # A save has cancelled one of its runs.
         self._plans: dict[str, tuple[object, Plan]] = {}
         live.current = IDLE
 
     def start(self, page: Page) -> None:
         """Sets a page running, ahead of its turn."""
-        if not (job := _job(page, self.plan(page, page.body))).runs_programs:
+        if not (job := self._job(page, self.plan(page, page.body))).runs_programs:
             self.runner.submit(job)
 
     def plan(self, page: Page, markdown: str) -> Plan:
         markdown, original = markdown.rstrip("\n"), Plan()
-        if page.original and "id=" in markdown:
+        if page.original and ("id=" in markdown or "label:" in markdown):
             known = self._plans.get(page.original.file)
             original = known[1] if known else self.plan(page.original, page.original.body)
         altered = markdown != page.body.rstrip("\n") and markdown  # By another plugin.
@@ -63,7 +76,9 @@ class Build:
     def prepare(self, page: Page, markdown: str, site: Surroundings) -> None:
         """Waits for the page's result, so that the next conversion can put it in."""
         plan = self.plan(page, markdown)
-        self.live.current = Rendering(page, plan, self.runner.result(_job(page, plan)), site, {})
+        self.live.current = Rendering(
+            page, plan, self.runner.result(self._job(page, plan)), site, {}
+        )
 
     def complete(self, html: str, convert_again: Callable[[], str]) -> Rendered:
         """Takes that conversion's HTML. Fences that code printed call for a run and another."""
@@ -81,7 +96,7 @@ class Build:
         rendered = self._rendered(done, html)
         if result.stderr and not rendered.problems:
             said = failures.named(result.stderr.rstrip(), plan, self.world)
-            log.info(f"asrun: {page.file} wrote to stderr:\n{said}")
+            log.info(page.worded(f"asrun: {page.file} wrote to stderr:\n{said}"))
         return rendered
 
     def stray(self, markdown: str) -> Page:
@@ -111,6 +126,18 @@ class Build:
     def problems(self) -> list[Problem]:
         return sorted(self.other_problems.union(*(r.problems for r in self.rendered.values())))
 
+    def worded(self, problem: object) -> str:
+        """With places in notebooks as their authors know them."""
+        text = str(problem)
+        for page in (r.page for r in self.rendered.values() if r.page.origins):
+            text = page.worded(text)
+        return text
+
+    def _job(self, page: Page, plan: Plan) -> Job:
+        limits = {key: float(page.meta[key]) for key in _LIMITS if _is_limit(page.meta.get(key))}
+        cache = page.meta.get("cache", True) is True
+        return Job(page.file, plan.steps, page.language, page.folder, cache, self.goes_on, **limits)
+
     def _plan_now(self, page: Page) -> Plan:
         original = self._plan_now(page.original) if page.original else Plan()
         return plan_page(page, page.body, original, self.live, self.syntax, self.world)
@@ -130,6 +157,11 @@ class Build:
             html,
             plan.prose or "",
             [*map(Shown, result.outputs, plan.steps, plan.positions), *done.shown_by_printed],
+            [
+                TypedOutput(opener, typed, as_typed(result.outputs[number]))
+                for number, typed, opener in plan.typed
+                if number < len(result.outputs) and not result.failures
+            ],
             done.diagrams,
             {**plan.included, **included(done.looked_for, self.world)},
             result.reads,
@@ -138,12 +170,6 @@ class Build:
             and all(plan.steps[f.step].kind == "claim" for f in result.failures),
             [shared.lines for shared in plan.labelled.values() if page.is_translation],
         )
-
-
-def _job(page: Page, plan: Plan) -> Job:
-    limits = {key: float(page.meta[key]) for key in _LIMITS if _is_limit(page.meta.get(key))}
-    cache = page.meta.get("cache", True) is True
-    return Job(page.file, plan.steps, page.language, cache=cache, **limits)
 
 
 def _is_limit(value: object) -> bool:

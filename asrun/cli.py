@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from asrun import __version__
@@ -27,7 +28,12 @@ def _parser() -> argparse.ArgumentParser:
     accept.add_argument(
         "--translations", action="store_true", help="mark unedited translations as up to date too"
     )
-    for on_a_book in (check, accept):
+    adopt = command("adopt", "run a site's plain listings, and report typed outputs that differ")
+    adopt.add_argument(
+        "paths", nargs="*", type=Path, metavar="PATH", help="pages or folders (default: all)"
+    )
+    adopt.add_argument("--write", action="store_true", help="turn the listings that run into cells")
+    for on_a_book in (check, accept, adopt):
         on_a_book.add_argument(
             "-f", "--config-file", default="mkdocs.yml", metavar="FILE", help="default: mkdocs.yml"
         )
@@ -62,14 +68,21 @@ def main() -> int:
 def _run(parser: argparse.ArgumentParser, args: argparse.Namespace) -> int:
     # Imported late, so that --help answers at once.
     from asrun import new
-    from asrun.mkdocs.fresh import CannotBuild, fresh_build
-    from asrun.versions import accept, check
+    from asrun.mkdocs.fresh import CannotBuild, fresh_build, markdown_files
+    from asrun.versions import accept, adopt, check
 
     if args.command == "new":
         return new.new(args.folder, date.today())
     if not os.path.isfile(args.config_file):
         parser.error(f"{args.config_file} not found: run this in the book's folder, or give -f")
     try:
+        if args.command == "adopt":
+            pages = _chosen(parser, markdown_files(args.config_file), args.paths)
+            config, trial = (
+                Path(os.path.abspath(args.config_file)),
+                partial(fresh_build, args.config_file),
+            )
+            return adopt.adopt(config, pages, trial, args.write)
         with fresh_build(args.config_file) as built:
             if args.command == "check":
                 return check.check(built)
@@ -79,3 +92,12 @@ def _run(parser: argparse.ArgumentParser, args: argparse.Namespace) -> int:
     except CannotBuild as error:
         print(error, file=sys.stderr)
         return 1
+
+
+def _chosen(parser: argparse.ArgumentParser, pages: list[Path], paths: list[Path]) -> list[Path]:
+    under = {
+        path: [p for p in pages if p.resolve().is_relative_to(path.resolve())] for path in paths
+    }
+    for path in (path for path, found in under.items() if not found):
+        parser.error(f"{path} holds no page of the site")
+    return sorted(set().union(*under.values())) if paths else pages

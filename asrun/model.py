@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -61,7 +62,7 @@ class Position(NamedTuple):
 
 @dataclass(frozen=True)
 class Page:
-    """A Markdown file, as its author wrote it."""
+    """A Markdown file as its author wrote it, or the Markdown of a notebook."""
 
     file: str  # From the project's folder.
     text: str
@@ -71,6 +72,19 @@ class Page:
     language: str = "en"
     is_translation: bool = False
     original: "Page | None" = None
+    folder: str = ""  # Where its code runs, from the project's folder.
+    origins: Sequence[str] = ()  # If it was made from a notebook: where each line is in that.
+
+    def worded(self, text: str) -> str:
+        """With the notebook's own places for those of its Markdown."""
+
+        def origin(found: re.Match[str]) -> str:
+            place = self.origins[min(int(found[2]), len(self.origins)) - 1]
+            between = found[1] if place.isdigit() else found[1].removesuffix("line ")
+            return f"{self.file}{between}{place}"
+
+        pattern = rf'(?<![\w/]){re.escape(self.file)}(:|", line )(\d+)'
+        return re.sub(pattern, origin, text) if self.origins else text
 
     def problem(self, place: Place, message: str, details: str = "") -> Problem:
         """Always names the page, since that is what fails, and any other file after it."""
@@ -86,13 +100,16 @@ class Page:
 class Step(NamedTuple):
     """One thing to run. It holds no line number, so that editing prose leaves it equal."""
 
-    kind: Literal["block", "console", "program", "value", "claim"]
+    kind: Literal["block", "cell", "console", "program", "value", "claim", "output"]
     code: str
     session: str = ""
     workdir: str = ""
     width: int = 0
     program: str = ""  # For a fence in another language: which, and its expected exit status.
-    status: int = 0
+    status: int = 0  # For a cell, 1 if it is meant to raise.
+    printing: Literal["markdown", "plain", "ansi", "nothing"] = "markdown"
+    shows_warnings: bool = False
+    echoes: bool = True  # Whether a console's prompts and values are shown.
 
     @property
     def is_fence(self) -> bool:
@@ -100,11 +117,11 @@ class Step(NamedTuple):
 
 
 class Fence(NamedTuple):
-    """A fence for markdown-exec, with its options as they were written."""
+    """A cell or a fence for markdown-exec, with its options as they were written."""
 
     language: str
     source: str
-    given: Mapping[str, str]
+    given: Mapping[str, Any]
 
 
 class Labelled(NamedTuple):
@@ -125,6 +142,8 @@ class Plan:
     calls: Sequence[tuple[Step, int | None]] = ()
     labelled: Mapping[str, Labelled] = field(default_factory=dict)  # Its own, and those it shares.
     diagrams: Mapping[str, Position] = field(default_factory=dict)
+    numbers: Mapping[str, int] = field(default_factory=dict)  # Of figures and tables, by label.
+    typed: Sequence[tuple[int, str, Place]] = ()  # A step, the output typed for it, and its fence.
     included: Answers = field(default_factory=dict)
     problems: Sequence[Problem] = ()
     prose: str | None = None  # As HTML, with nothing run. None if the page cannot be converted.
@@ -136,9 +155,11 @@ class Job(NamedTuple):
     page: str
     steps: tuple[Step, ...]
     language: str = "en"
+    folder: str = ""
+    cache: bool = True
+    goes_on: bool = False
     timeout: float = DEFAULT_TIMEOUT_SECONDS
     memory: float = DEFAULT_MEMORY_MB
-    cache: bool = True
 
     @property
     def runs_programs(self) -> bool:
@@ -194,6 +215,12 @@ class Shown(NamedTuple):
     position: Position | None = None
 
 
+class TypedOutput(NamedTuple):
+    opener: Place
+    typed: str
+    real: str
+
+
 @dataclass(frozen=True)
 class Rendered:
     """What became of a page. `asrun check` and `asrun accept` read nothing else."""
@@ -202,6 +229,7 @@ class Rendered:
     html: str
     prose: str
     shown: Sequence[Shown]
+    typed_outputs: Sequence[TypedOutput]
     diagrams: Sequence[tuple[str, Position]]
     included: Answers
     reads: Reads

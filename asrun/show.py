@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from asrun.display.outputs import Download, Figure, Flowchart, Output, Table, Widget
-from asrun.execute import recording
+from asrun.display import frames
+from asrun.display.outputs import Download, Flowchart, Output, Table, Widget
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -28,10 +28,9 @@ sink: Callable[[Output], None] = _print_plainly
 def table(
     rows: Iterable[Iterable[object]], header: Sequence[object] | None = None, caption: str = ""
 ) -> None:
-    """Shows rows of cells under a header, dicts under their keys, or a pandas DataFrame."""
-    if hasattr(rows, "itertuples") and hasattr(rows, "columns"):
-        header = list(rows.columns) if header is None else header
-        rows = rows.itertuples(index=False)
+    """Shows rows of cells under a header, dicts under their keys, or a pandas or polars table."""
+    if frames.is_frame(rows):
+        header, rows = frames.read(rows, header)
     records = list(rows)
     if any(isinstance(row, str) for row in records):
         raise TypeError("each row of a table must be a list of cells, not a string")
@@ -53,7 +52,8 @@ def figure(fig: "matplotlib.figure.Figure", alt: str, caption: str = "") -> None
     """Shows a matplotlib figure as SVG. `alt` says what it shows, for those who cannot see it."""
     from asrun import figures
 
-    sink(Figure(figures.to_svg(fig), str(alt), str(caption), *recording.of_figure(fig)))
+    sink(figures.output(fig, str(alt), str(caption)))
+    figures.close(fig)
 
 
 def flowchart(

@@ -48,11 +48,26 @@ def record(content: bytes) -> list[str]:
 
 def steady_text(text: bytes) -> bytes:
     """With one kind of line ending, long floats rounded, and elements' random IDs numbered."""
-    ids = dict.fromkeys(re.findall(rb"""\bid=["'](%s)(?![0-9a-f])""" % _RANDOM_ID, text))
-    if numbered := {id_: b"id%d" % number for number, id_ in enumerate(ids)}:
-        text = re.sub(_RANDOM_ID, lambda found: numbered.get(found[0], found[0]), text)
+    text = numbered_ids(text)
     text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")  # The first: csv on Windows.
     return _LONG_FLOAT.sub(lambda found: b"%r" % significant(float(found[0])), text)
+
+
+def numbered_ids(text: bytes) -> bytes:
+    ids = dict.fromkeys(re.findall(rb"""\bid=["'](%s)(?![0-9a-f])""" % _RANDOM_ID, text))
+    numbered = {id_: b"id%d" % number for number, id_ in enumerate(ids)}
+    return re.sub(_RANDOM_ID, lambda found: numbered.get(found[0], found[0]), text) if ids else text
+
+
+def undated(text: str) -> str:
+    """Without the moment at which statsmodels wrote a summary, in any of its forms."""
+    moment = r"\w{3}, \d\d \w{3} \d{4}|\d{4}-\d\d-\d\d \d\d:\d\d|\d\d:\d\d:\d\d"
+    is_summary = re.search("Dep(?:\\.|endent) Variable:", text)
+    return (
+        re.sub(rf"((?:Date|Time):(?:[\s|]|<[^<>]*>)*)(?:{moment})", r"\1…", text)
+        if is_summary
+        else text
+    )
 
 
 def of_data(value: Any, path: str) -> list[str]:

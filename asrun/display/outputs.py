@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
@@ -21,6 +22,7 @@ class Canvas(NamedTuple):
     number: int  # No other output of the page has it.
     files_folder: str  # Where the page's files go, from its own address.
     draw_mermaid: Callable[[str], str]
+    typeset: Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,29 @@ class Text(Output):
         return self.text
 
     def record(self) -> list[str]:
-        return self.text.removesuffix("\n").split("\n")
+        from asrun.display.file_record import numbered_ids, undated
+
+        steady = numbered_ids(
+            undated(without_addresses(self.text)).encode(errors="backslashreplace")
+        ).decode()
+        return steady.removesuffix("\n").split("\n")
+
+
+@dataclass(frozen=True)
+class Printed(Text):
+    """What a cell printed, or the `repr` of its value."""
+
+    def html(self, canvas: Canvas) -> str:
+        text = html.text(self.text.strip("\n"))
+        return f'<pre class="asrun-printed" dir="ltr" tabindex="0"><samp>{text}</samp></pre>'
+
+
+@dataclass(frozen=True)
+class Echo(Text):
+    """A prompt or value that readers do not get, but that a typed session is compared with."""
+
+    def record(self) -> list[str]:
+        return []
 
 
 @dataclass(frozen=True)
@@ -93,6 +117,7 @@ class Figure(Output):
     svg: str
     alt: str
     caption: str = ""
+    on_paper: bool = False  # It keeps its own background in any theme.
     # Made only for `asrun check` and `asrun accept`: every artist, and what format 1 saw of them.
     artists: Sequence[str] = field(default=(), compare=False)
     plotted: Sequence[str] = field(default=(), compare=False)
@@ -100,9 +125,12 @@ class Figure(Output):
     def html(self, canvas: Canvas) -> str:
         label = f'role="img" aria-label="{html.text(self.alt)}" data-search-exclude="true"'
         svg = self.svg.replace(FIGURE_ID_PREFIX, f"figure{canvas.number}-")
-        svg = svg.replace("<svg", f"<svg {label}", 1)
+        svg = svg.replace("<svg", f"<svg {label}" + ' class="asrun-paper"' * self.on_paper, 1)
         caption = self.caption and f"<figcaption>{html.lines(self.caption)}</figcaption>"
         return f'<figure class="asrun-figure">{svg}{caption}</figure>'
+
+    def plain(self) -> str:
+        return self.alt
 
     def record(self) -> list[str]:
         return [*_given(self.caption, self.alt), *self.artists]
@@ -179,6 +207,17 @@ class File(Output):
 
     def record(self) -> list[str]:
         return [self.name, *self.content]
+
+
+def without_addresses(text: str) -> str:
+    """Where an object lay in memory differs from run to run, and tells a reader nothing."""
+    return re.sub(r" at 0x[0-9a-fA-F]{6,}(?=[>,)])", "", text)
+
+
+def as_typed(outputs: Sequence[Output]) -> str:
+    """A step's outputs as an author would type them. Pictures are left out."""
+    texts = [output.plain() for output in outputs if not hasattr(output, "alt")]
+    return "".join(text if text.endswith("\n") else text + "\n" for text in texts)
 
 
 def _given(*texts: str) -> list[str]:

@@ -36,6 +36,11 @@ def namespace(session: str, filename: str, code: str) -> dict[str, Any]:
     return vars(sys.modules[name])
 
 
+def share_as_main(name: str) -> None:
+    """What a cell defines belongs to `__main__`."""
+    _files["__main__"] = _files[name]
+
+
 def open_main_guards(tree: ast.Module, filename: str, module: str) -> None:
     """A block is no `__main__`, but Python's manual puts every process pool under that guard."""
     for node in tree.body:
@@ -70,7 +75,7 @@ def _pickle_pages_by_value() -> None:
     """joblib's and Dask's workers cannot import a page, so they must be sent its functions."""
     for name in ("cloudpickle", "joblib.externals.cloudpickle"):
         if register := getattr(sys.modules.get(name), "register_pickle_by_value", None):
-            for page in _files:
+            for page in _files.keys() - {"__main__"}:
                 register(sys.modules[page])
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from asrun import imports
+from asrun.model import Step
 
 # Only packages that are slow to import and safe to fork.
 _MODULES = {
@@ -17,6 +18,7 @@ _MODULES = {
     "matplotlib": ("matplotlib.figure", "matplotlib.backends.backend_svg"),
     "matplotlib.pyplot": ("matplotlib.pyplot",),
     "pandas": ("pandas",),
+    "IPython": ("IPython",),
     "scipy": ("scipy.stats",),
     "sklearn": ("sklearn.linear_model", "sklearn.model_selection"),
 }
@@ -26,9 +28,9 @@ _BRINGS["sklearn"] = {"numpy", "scipy"}
 _SETS_THE_STAGE = re.compile(r"environ|putenv|dotenv|chdir|sys\.(?:path|modules|meta_path)")
 
 
-def packages_for(sources: Iterable[str], root: str) -> tuple[str, ...]:
+def packages_for(steps: Iterable[Step], root: str) -> tuple[str, ...]:
     """The heavy packages that this code imports, itself or through the project's modules."""
-    codes = list(sources)
+    codes = [_as_python(step) for step in steps]
     if any(map(_SETS_THE_STAGE.search, codes)):
         return ()
     found = set()
@@ -39,6 +41,12 @@ def packages_for(sources: Iterable[str], root: str) -> tuple[str, ...]:
         if module.name in _MODULES:
             found.add(module.name)
     return tuple(sorted(found.union(*(_BRINGS.get(name, ()) for name in found))))
+
+
+def _as_python(step: Step) -> str:
+    """A cell needs IPython, and its magics would keep its imports from being seen."""
+    is_cell = step.kind == "cell" and step.code
+    return "import IPython\n" + re.sub(r"(?m)^[%!].*", "", step.code) if is_cell else step.code
 
 
 def load(packages: Iterable[str]) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from contextlib import suppress
 
@@ -72,3 +73,17 @@ class Printing:
         self._file.seek(start)
         text = self._file.readall().replace(_PROBE, b"").decode(errors="replace")
         return text.replace("\r\n", "\n")
+
+
+def as_left_on_screen(text: str, keeps_colours: bool) -> str:
+    """What a terminal would end up showing: a progress bar's last frame, and no escape codes."""
+    text = re.sub(r"\r+\n", "\n", text)
+    if not keeps_colours:
+        text = re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))", "", text)
+    lines = text.split("\n")
+    for number, line in enumerate(lines if "\r" in text or "\b" in text else ()):
+        shown: list[str] = []
+        for character in next(filter(None, reversed(line.split("\r"))), ""):
+            shown[len(shown) - (character == "\b") :] = character.strip("\b")
+        lines[number] = "".join(shown)
+    return "\n".join(lines)

@@ -4,12 +4,13 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from asrun.display.outputs import Output
 from asrun.execute.cache import Cache
 from asrun.execute.dependencies import Python
 from asrun.execute.interference import disturbed
@@ -32,7 +33,13 @@ def page_environ() -> dict[str, str]:
     """The build's environment, made repeatable and fit for one process a core."""
     threads = {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD}
     fixed = {"VECLIB_MAXIMUM_THREADS": "1", "PYTHONHASHSEED": "0"}
-    return {"MPLBACKEND": "agg", **os.environ, **threads, **fixed}
+    return {
+        "MPLBACKEND": "agg",
+        "PLOTLY_RENDERER": "plotly_mimetype",
+        **os.environ,
+        **threads,
+        **fixed,
+    }
 
 
 def cores() -> int:
@@ -91,7 +98,10 @@ class Runner:
         if not self._earlier or isinstance(earlier := self._earlier.find(job), str):
             return None
         pairs = enumerate(zip(earlier.outputs, self.result(job).outputs, strict=False))
-        return next((step for step, (old, new) in pairs if old != new), None)
+        return next(
+            (step for step, (old, new) in pairs if old != new and _records(old) != _records(new)),
+            None,
+        )
 
     def is_starting(self) -> bool:
         return self._progress.is_starting()
@@ -168,6 +178,11 @@ class Runner:
         self._saved.save(job, result, python)
         progress.finish(job.page)
         return result
+
+
+def _records(outputs: Sequence[Output]) -> list[list[str]]:
+    """A date or a random ID that a library puts in is no result."""
+    return [output.record() for output in outputs]
 
 
 def _run_all(pool: "Pool", jobs: list[Job]) -> None:

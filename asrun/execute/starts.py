@@ -56,7 +56,7 @@ class Starts:
 
     def begin(self, job: Job) -> tuple[Process, Attempt]:
         """A process that only the caller has, and how far it has got with the job."""
-        packages = preload.packages_for((step.code for step in job.steps), self._world.root)
+        packages = preload.packages_for(job.steps, self._world.path(job.folder or "."))
         if not self._can_fork:
             return self._load(packages, job)
         with self._lock:

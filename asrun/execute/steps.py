@@ -3,13 +3,18 @@
 import ast
 import os
 import reprlib
+import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, contextmanager
+from functools import partial
+from types import ModuleType
 from typing import Any
 
-from asrun.execute import as_script
+from asrun import show
+from asrun.display.outputs import Echo, Printed
+from asrun.execute import as_script, cells
 from asrun.execute.world import PACKAGE_DIR
 from asrun.model import Failure, Step
 
@@ -36,7 +41,14 @@ def run_step(number: int, step: Step) -> str | Failure:
             if step.kind == "program":
                 return _program(number, step)
             namespace = as_script.namespace(step.session, filename, step.code)
-            text = _RUNNERS[step.kind](step.code, filename, namespace)
+            if step.kind == "cell":
+                return _cell(number, step, filename, sys.modules[namespace["__name__"]])
+            run = (
+                partial(_console, echoes=step.echoes)
+                if step.kind == "console"
+                else _RUNNERS[step.kind]
+            )
+            text = run(step.code, filename, namespace)
         if _thread_errors:
             raise _thread_errors.pop()
         return text or ""
@@ -73,14 +85,32 @@ def _program(number: int, step: Step) -> str | Failure:
     return ""
 
 
+def _cell(number: int, step: Step, filename: str, page: ModuleType) -> str | Failure:
+    try:
+        if step.code:
+            as_script.share_as_main(page.__name__)
+            cells.run(step.code, filename, page, step.shows_warnings)
+        if _thread_errors:
+            raise _thread_errors.pop()
+    except Exception as error:
+        if not step.status:
+            raise
+        show.sink(
+            Printed("".join(traceback.format_exception_only(error)).replace(filename, "cell"))
+        )
+        return ""
+    return Failure(number, "the cell has `error: true`, but raised nothing") if step.status else ""
+
+
 def _block(code: str, filename: str, namespace: dict[str, Any]) -> None:
     tree = ast.parse(code, filename)
     as_script.open_main_guards(tree, filename, namespace["__name__"])
     exec(compile(tree, filename, "exec"), namespace)
 
 
-def _console(code: str, filename: str, namespace: dict[str, Any]) -> None:
+def _console(code: str, filename: str, namespace: dict[str, Any], echoes: bool) -> None:
     """Echoes each `>>>` statement and then its value, as the Python prompt does."""
+    echo: Callable[[str], None] = print if echoes else lambda text: show.sink(Echo(text + "\n"))
     statements: list[tuple[int, list[str]]] = []
     for number, line in enumerate(code.split("\n")):
         if line.startswith(">>> "):
@@ -90,14 +120,14 @@ def _console(code: str, filename: str, namespace: dict[str, Any]) -> None:
                 raise SyntaxError("expected '>>>'", (filename, number + 1, 1, line))
             statements[-1][1].append(line)
     for number, lines in statements:
-        print(*lines, sep="\n")
+        echo("\n".join(lines))
         body = ast.parse("\n" * number + "\n".join(line[4:] for line in lines), filename).body
         last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
         exec(compile(ast.Module(body, []), filename, "exec"), namespace)
         if isinstance(last, ast.Expr):
             value = eval(compile(ast.Expression(last.value), filename, "eval"), namespace)
             if value is not None:
-                print(repr(value))
+                echo(repr(value))
 
 
 def _value(code: str, filename: str, namespace: dict[str, Any]) -> str:
@@ -160,7 +190,9 @@ def _failure(number: int, filename: str, error: BaseException) -> Failure:
 
 
 def _is_plumbing(filename: str) -> bool:
-    return filename.startswith((os.path.join(PACKAGE_DIR, "execute"), "<frozen importlib"))
+    return filename.startswith((os.path.join(PACKAGE_DIR, "execute"), "<frozen importlib")) or (
+        f"{os.sep}IPython{os.sep}core{os.sep}" in filename
+    )
 
 
-_RUNNERS = {"block": _block, "console": _console, "value": _value, "claim": _claim}
+_RUNNERS: dict[str, Callable[..., Any]] = {"block": _block, "value": _value, "claim": _claim}

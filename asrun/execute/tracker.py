@@ -30,7 +30,7 @@ def is_installed(path: str) -> bool:
 
 def is_authors(module: str) -> bool:
     file = unseen.module_file(module)
-    return not is_installed(file) if file else module.startswith(PAGE_MODULE)
+    return not is_installed(file) if file else module.startswith((PAGE_MODULE, "__main__"))
 
 
 def caller(skip: tuple[str, ...] = ()) -> tuple[str, str]:

@@ -19,11 +19,11 @@ from typing import Any
 
 import asrun
 from asrun import show
-from asrun.display.outputs import Output, Text
-from asrun.execute import as_script, marks, preload, recording, spies
+from asrun.display.outputs import Output, Printed, Text
+from asrun.execute import as_script, cells, marks, preload, recording, spies
 from asrun.execute.channel import Channel
 from asrun.execute.journal import Journal
-from asrun.execute.printing import Lost, Printing
+from asrun.execute.printing import Lost, Printing, as_left_on_screen
 from asrun.execute.steps import run_step
 from asrun.execute.tracker import Tracker, is_installed
 from asrun.execute.world import Hashes, World
@@ -35,7 +35,9 @@ class Worker:
         self.channel = Channel(can_fork)
         self.printing = Printing()
         self.tracker = Tracker(World(os.getcwd(), marks.take(), {}))
+        self.job = Job("", ())
         self.steps: list[Step] = []
+        self.step = Step("block", "")
         self.outputs: list[Output] = []
         self.reported_libraries = 0
 
@@ -45,6 +47,8 @@ class Worker:
         show.sink = self._show
         spies.install(self.tracker)
         as_script.install()
+        cells.unobserved, cells.clear = self.tracker.deaf, self._clear
+        cells.install()
         while True:
             with self.tracker.deaf():
                 order = self.channel.receive()
@@ -75,16 +79,18 @@ class Worker:
             self.channel.fork_apart()
 
     def start(self, job: list[Any], scratch: str, hashes: Hashes, watched: bool) -> None:
+        self.job = Job(*job)
         with self.tracker.deaf():
             self.printing.redirect(f"{scratch}.out", f"{scratch}.err")
             if not self.tracker.is_in_page:
-                sys.path.insert(0, self.tracker.world.root)
+                os.chdir(folder := self.tracker.world.path(self.job.folder or "."))
+                sys.path[:0] = dict.fromkeys([folder, self.tracker.world.root])
                 sys.argv = [""]
                 if "numpy.random" in sys.modules:  # Forks would all share the template's seed.
                     sys.modules["numpy.random"].seed()
             invalidate_caches()
-        self.steps = [Step(*step) for step in Job(*job).steps]
-        asrun.language = Job(*job).language
+        self.steps = [Step(*step) for step in self.job.steps]
+        asrun.language = self.job.language
         self.tracker.is_in_page = True
         self.tracker.journal = Journal(f"{scratch}.reads") if watched else None
         self.tracker.world.hashes |= hashes
@@ -94,6 +100,7 @@ class Worker:
         began, pid = time.monotonic(), os.getpid()
         for number, step in list(enumerate(self.steps))[first:]:
             self.tracker.mention(step.code)
+            self.step = step
             outcome = run_step(number, step)
             with self.tracker.deaf():
                 if os.getpid() != pid:  # The page forked, and its child came this far.
@@ -105,8 +112,9 @@ class Worker:
                 outputs, self.outputs = self.outputs, []
                 failure = outcome if isinstance(outcome, Failure) else None
                 outputs = outputs if step.is_fence else [Text(str(outcome))]
-                self.channel.send(output=[] if failure else outputs, failure=failure)
-                if failure and step.is_fence:
+                is_hidden = failure or step.printing == "nothing"
+                self.channel.send(output=[] if is_hidden else outputs, failure=failure)
+                if failure and step.is_fence and not self.job.goes_on:
                     break
                 if rest_after and time.monotonic() - began > rest_after and self._can_fork():
                     return self._report(resting=True)
@@ -124,8 +132,13 @@ class Worker:
             random.setstate(state)
 
     def _take_printed(self) -> None:
-        if text := self.printing.take():
-            self.outputs.append(Text(text))
+        if text := as_left_on_screen(self.printing.take(), self.step.printing == "ansi"):
+            self.outputs.append(Printed(text) if self.step.printing == "plain" else Text(text))
+
+    def _clear(self) -> None:
+        with self.tracker.deaf():
+            self.printing.take()
+            self.outputs = []
 
     def _show(self, output: Output) -> None:
         with self.tracker.deaf():

@@ -2,20 +2,22 @@
 
 import html
 import os
+import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 import markdown_exec
 from markdown import Extension, Markdown
-from markdown.inlinepatterns import BACKTICK_RE, BacktickInlineProcessor
+from markdown.inlinepatterns import BACKTICK_RE, BacktickInlineProcessor, InlineProcessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
 from pymdownx.superfences import fence_code_format
 
-from asrun.markup import fences
+from asrun.markup import cells, fences, maths
 from asrun.markup.fences import Options
 from asrun.model import Fence, Step
 
@@ -42,6 +44,13 @@ class Pass:
         """The HTML for a live code span; None leaves it as code."""
         return None
 
+    def formula(self, tex: str, values: Sequence[str], is_displayed: bool) -> str:
+        """Its HTML. For want of typesetting, its TeX and then its live values."""
+        return html.escape(f"${' '.join(tex.split())}$") + "".join(map(html.escape, values))
+
+    def reference(self, label: str) -> str:
+        return f"@{label}"
+
     def section_link(self, target: str, origin: str) -> str:
         """`origin` is the file that the site generator will resolve the link from, if it will."""
         return f"section:{target}"
@@ -58,6 +67,8 @@ class LiveCode(Extension):
         self.convert_stray: Callable[[str, Callable[[], str]], str] | None = None
         self._mermaid: Options = {}
         self._is_converting = False
+        self.notebooks: dict[str, str] = {}  # The page that each has become.
+        self.has_maths_script = False  # The site's own MathJax or KaTeX.
 
     def adopt(self, custom_fences: list[dict[str, Any]]) -> bool:
         """Takes over markdown-exec's fences and listens in on Mermaid's. False if it has none."""
@@ -72,9 +83,12 @@ class LiveCode(Extension):
                     # mermaid2 tells by this name whether the theme will load the diagrams.
                     fence["format"].__name__ = getattr(fence["drawn_by"], "__name__", "")
                 self._mermaid = fence
+        cell = {"name": "", "class": "", "format": self._exec_fence, "validator": cells.is_ours}
+        is_adopted = any(fence.get("format") == self._exec_fence for fence in custom_fences)
+        custom_fences.append(cell)
         # markdown-exec adds its fences again for each language of a site.
         custom_fences[:] = [f for n, f in enumerate(custom_fences) if f not in custom_fences[:n]]
-        return any(fence.get("format") == self._exec_fence for fence in custom_fences)
+        return is_adopted
 
     def draw_mermaid(self, source: str) -> str:
         if not (fence := self._mermaid):
@@ -87,6 +101,10 @@ class LiveCode(Extension):
         md.inlinePatterns.register(_Spans(self, md), "asrun_spans", 195)
         # Ahead of the site generator's own handling of links.
         md.treeprocessors.register(_SectionLinks(self, md), "asrun_section_links", 2)
+        md.inlinePatterns.register(_References(self, md), "asrun_references", 85)
+        maths.register(
+            md, lambda *formula: self.current.formula(*formula), lambda: self.has_maths_script
+        )
         md.convert = partial(self._convert, md, md.convert)  # type: ignore[method-assign]
         if "snippet" in md.preprocessors:
             self._watch_includes(md.preprocessors["snippet"])
@@ -121,7 +139,9 @@ class LiveCode(Extension):
     def _exec_fence(
         self, source: str, language: str, css: str, options: Options, md: Markdown, **_: Any
     ) -> str:
-        return self.current.fence(Fence(language, source, options["given"]), md)
+        return self.current.fence(
+            Fence(options.get("language", language), source, options["given"]), md
+        )
 
     def _mermaid_fence(self, source: str, *args: Any, **kwargs: Any) -> str:
         return self.current.mermaid(
@@ -145,6 +165,17 @@ class _Spans(BacktickInlineProcessor):
         return None, start, end
 
 
+class _References(InlineProcessor):
+    ANCESTOR_EXCLUDES = ("a",)
+
+    def __init__(self, extension: LiveCode, md: Markdown) -> None:
+        super().__init__(r"(?<![A-Za-z0-9_@/.])@((?:fig|tbl)(?:[-_][A-Za-z0-9]+)+)", md)
+        self.extension = extension
+
+    def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]
+        return self.md.htmlStash.store(self.extension.current.reference(m[1])), *m.span()
+
+
 class _SectionLinks(Treeprocessor):
     def __init__(self, extension: LiveCode, md: Markdown) -> None:
         super().__init__(md)
@@ -155,6 +186,11 @@ class _SectionLinks(Treeprocessor):
             scheme, _, target = link.get("href", "").partition(":")
             if scheme == "section" and target:
                 link.set("href", self.extension.current.section_link(target, self._origin()))
+            elif self.extension.notebooks and (origin := self._origin()):
+                path, hash_, anchor = link.get("href", "").partition("#")
+                file = posixpath.normpath(posixpath.join(posixpath.dirname(origin), unquote(path)))
+                if file in self.extension.notebooks:
+                    link.set("href", f"{posixpath.splitext(path)[0]}.md{hash_}{anchor}")
 
     def _origin(self) -> str:
         processors: Any = self.md.treeprocessors

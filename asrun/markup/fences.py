@@ -7,11 +7,11 @@ from typing import Any
 import markdown_exec
 from markdown import Markdown
 
-from asrun.markup import exec_internals
+from asrun.markup import cells, exec_internals
 from asrun.model import Fence, Labelled, Step
 
 PYTHON = ("python", "py", "pycon")
-RUN = (*PYTHON, "bash", "sh", "console", "octave")
+RUN = (cells.CELL, *PYTHON, "bash", "sh", "console", "octave")
 _PROMPTS = {"pycon": (">>> ", "... "), "console": ("$ ", "% ")}
 # markdown-exec's, then those that it passes on to the source's listing, as it does `data-…`.
 _OPTIONS = """exec source result html session workdir width interactive id idprefix updatetoc tabs
@@ -53,11 +53,19 @@ def rearranged(fence: Fence, md: Markdown) -> str:
     return markdown_exec.formatter(fence.source, fence.language, "", options_of(fence), md)
 
 
+def has_typed_results(fence: Fence) -> bool:
+    lines = fence.source.split("\n") if fence.language == "pycon" else ()
+    return any(line.strip() and not line.startswith((">>>", "...")) for line in lines)
+
+
 def step(fence: Fence) -> Step:
+    if fence.language == cells.CELL:
+        return cells.step(fence)
     language, code, options = fence.language, fence.source, options_of(fence)
     place = options["workdir"] or "", options["width"]
-    if language == "pycon" and options["interactive"]:
-        return Step("console", code, options["session"], *place)
+    printing: Any = "ansi" if options["result"] == "ansi" else "markdown"
+    if language == "pycon" and (options["interactive"] or has_typed_results(fence)):
+        return Step("console", code, options["session"], *place, echoes=options["interactive"])
     if prompts := _PROMPTS.get(language):
         lines = [
             line[len(prompts[0]) :] if line.startswith(prompts) else None
@@ -66,9 +74,15 @@ def step(fence: Fence) -> Step:
         # In Python the other lines stay as blank ones, so that line numbers hold.
         code = "\n".join(line or "" for line in lines if line is not None or language == "pycon")
     if language in PYTHON:
-        return Step("block", code, options["session"], *place)
+        return Step("block", code, options["session"], *place, printing=printing)
     return Step(
-        "program", code, "", *place, language.replace("console", "sh"), options["returncode"]
+        "program",
+        code,
+        "",
+        *place,
+        language.replace("console", "sh"),
+        options["returncode"],
+        printing,
     )
 
 

@@ -9,10 +9,10 @@ from markdown import Markdown
 
 from asrun.execute.dependencies import File, from_json
 from asrun.execute.world import World
-from asrun.markup import fences
+from asrun.markup import cells, fences
 from asrun.markup.extension import LiveCode, Pass
 from asrun.markup.positions import TAG, Positions, untagged
-from asrun.model import Answers, Fence, Labelled, Page, Plan, Position, Problem, Step
+from asrun.model import Answers, Fence, Labelled, Page, Place, Plan, Position, Problem, Step
 
 _MARK = re.compile("\ue000(\\d+)\ue001")
 _IN_RAW_HTML = "it is in raw HTML; give the element a `markdown` attribute (md_in_html)"
@@ -71,6 +71,8 @@ def plan_from_json(saved: Mapping[str, Any]) -> Plan:
         [(Step(*step), number) for step, number in saved["calls"]],
         {k: Labelled(Fence(*f), Position(*p), at) for k, (f, p, at) in saved["labelled"].items()},
         {source: Position(*position) for source, position in saved["diagrams"].items()},
+        saved["numbers"],
+        [(number, text, Place(*opener)) for number, text, opener in saved["typed"]],
         from_json(saved["included"]),
         [Problem(*problem) for problem in saved["problems"]],
         saved["prose"],
@@ -86,22 +88,36 @@ class _Planning(Pass):
         self._labelled: dict[str, Labelled] = {}
         self._ambiguous: set[str] = set()
         self._diagrams: dict[str, Position] = {}
+        self._typed: dict[int, tuple[str, Place]] = {}  # By mark, as is the next.
+        self._numbered: dict[int, str] = {}
 
     def fence(self, fence: Fence, md: Markdown) -> str:
         tagged, opener = fence.source, self._positions.place(fence.source)
-        position = self._positions.of_fence(tagged)
+        position, tag = self._positions.of_fence(tagged), tagged.partition("\n")[0]
         fence = fence._replace(source=untagged("\n" + tagged)[1:])
         try:
+            if fence.language == cells.OUTPUT:
+                self._typed[len(self._met)] = fence.source, opener
+                return f"<div>{self._mark(Step('output', ''), position)}</div>"
+            length = fence.source.count("\n") + 1
+            if fence.language == cells.CELL:
+                fence, options = cells.read(fence)
+                position = self._positions.of_fence(tagged, options)
             if not (label := fence.given.get("id")):
                 pass
             elif fence.source.strip():
-                self._label(label, fence, position, tagged)
+                self._label(label, fence, position, tagged, length)
             elif self._page.is_translation:
                 fence, position = self._share(label, fence, opener.line)
                 tagged = "\n" + fence.source
             if fence.language not in fences.RUN:
                 return fences.rearranged(fence._replace(source=tagged.partition("\n")[2]), md)
-            return f"<div>{self._mark(fences.step(fence), position)}</div>"
+            if fence.language == cells.CELL and label and label.startswith(("fig-", "tbl-")):
+                self._numbered[len(self._met)] = label
+            elif fences.has_typed_results(fence):
+                self._typed[len(self._met)] = fence.source, opener
+            mark = self._mark(fences.step(fence), position)
+            return f"<div>{mark}{cells.caption(fence.given, md, tag)}</div>"
         except ValueError as error:
             return f"<div>{self._mark(self._page.problem(opener, str(error)), position)}</div>"
 
@@ -117,41 +133,68 @@ class _Planning(Pass):
         # A fence in an indented code block is formatted and then put back, so it leaves no mark.
         marks = map(int, _MARK.findall(_footnotes_in_place(prose)))
         order = list(dict.fromkeys(mark for mark in marks if mark < len(self._met)))
-        found = [self._met[mark][0] for mark in order]
-        problems = [*(fault for fault in found if isinstance(fault, Problem)), *self._unread(prose)]
-        steps, session = [], ""
-        for step in found:
-            if isinstance(step, Problem):
-                return Plan(included=included, problems=problems)
-            if step.kind in ("block", "console"):
-                session = step.session
-            steps.append(step if step.is_fence else step._replace(session=session))
-        numbers = {mark: number for number, mark in enumerate(order)}
+        faults = [fault for mark in order if isinstance(fault := self._met[mark][0], Problem)]
+        problems = [*faults, *self._unread(prose)]
+        if faults:
+            return Plan(included=included, problems=problems)
+        steps, positions, numbers = self._in_order(order, problems)
+        calls = [(s, numbers.get(n)) for n, (s, _) in enumerate(self._met) if isinstance(s, Step)]
+        typed = [(numbers[n], *t) for n, t in self._typed.items() if n in numbers and t[0].strip()]
         return Plan(
             tuple(steps),
-            [self._met[mark][1] for mark in order],
-            [
-                (s, numbers.get(mark))
-                for mark, (s, _) in enumerate(self._met)
-                if isinstance(s, Step)
-            ],
-            {
-                label: fence
-                for label, fence in self._labelled.items()
-                if label not in self._ambiguous
-            },
+            positions,
+            calls,
+            {k: fence for k, fence in self._labelled.items() if k not in self._ambiguous},
             self._diagrams,
+            self._count_labels(order, problems),
+            typed,
             included,
             problems,
             untagged(_MARK.sub(" ", prose)),
         )
 
+    def _in_order(
+        self, order: list[int], problems: list[Problem]
+    ) -> tuple[list[Step], list[Position], dict[int, int]]:
+        """The steps, their positions, and each mark's step. An `{output}` has its block's."""
+        steps: list[Step] = []
+        positions, numbers, session, unplaced = [], {}, "", None
+        for mark in order:
+            step, position = self._met[mark]
+            assert isinstance(step, Step)
+            if step.kind == "output":
+                if unplaced is None:
+                    message = "this `{output}` has no block of its own before it"
+                    problems.append(self._page.problem(self._typed[mark][1], message))
+                else:
+                    numbers[mark], unplaced = unplaced, None
+                continue
+            session = step.session if step.kind in ("block", "cell", "console") else session
+            unplaced = len(steps) if step.is_fence else unplaced
+            numbers[mark] = len(steps)
+            steps.append(step if step.is_fence else step._replace(session=session))
+            positions.append(position)
+        return steps, positions, numbers
+
+    def _count_labels(self, order: list[int], problems: list[Problem]) -> dict[str, int]:
+        numbers: dict[str, int] = {}
+        for mark, label in (
+            (mark, self._numbered[mark]) for mark in order if mark in self._numbered
+        ):
+            if label in numbers:
+                place = self._met[mark][1].of_line()
+                problems.append(self._page.problem(place, f"another cell has the label {label}"))
+            numbers.setdefault(label, 1 + sum(other[:3] == label[:3] for other in numbers))
+        return numbers
+
     def _mark(self, found: Step | Problem, position: Position) -> str:
         self._met.append((found, position))
         return f"\ue000{len(self._met) - 1}\ue001"
 
-    def _label(self, label: str, fence: Fence, position: Position, tagged: str) -> None:
-        ends = [self._positions.place(tagged, on) for on in (0, fence.source.count("\n") + 2)]
+    def _label(
+        self, label: str, fence: Fence, position: Position, tagged: str, length: int
+    ) -> None:
+        ends = [self._positions.place(tagged, on) for on in (0, length + 1)]
         lines = [end.line for end in ends] if ends[0].file == self._page.file else [0, 0]
         if self._page.is_translation:  # Only an original's fences are shared.
             return
@@ -171,7 +214,9 @@ class _Planning(Pass):
         outside_code = re.sub(r"(?s)<code\b.*?</code>", "", text)
         spans = re.findall(r"`\{(?:python|claim)\}[^`\n]+`", outside_code)
         # A fence that SuperFences turns down becomes a code span of several lines, or plain text.
-        opener = rf"(?:<code>|```|~~~) *(\{{?\.?\w+ [^\n<`]*\bexec=[^\n<`]*\n(?: *{TAG})?)"
+        opener = (
+            rf"(?:<code>|```|~~~) *((?:\{{python|\{{?\.?\w+ [^\n<`]*\bexec=)[^\n<`]*\n(?: *{TAG})?)"
+        )
         openers = [found[0] for found in re.findall(opener, text)]
         for found, cause in ((spans, _IN_RAW_HTML), (openers, _NOT_A_FENCE)):
             for tagged in found:

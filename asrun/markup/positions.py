@@ -49,10 +49,11 @@ class Positions:
             return Place(self._page.file, 1)
         return self._lines[min(int(tag[1]) + lines_on, len(self._lines) - 1)]
 
-    def of_fence(self, tagged: str) -> Position:
+    def of_fence(self, tagged: str, skipped: int = 0) -> Position:
+        """Of its code, which starts after the `skipped` lines of a cell's options."""
         runs: list[tuple[int, Place]] = []
         for number in range(1, untagged("\n" + tagged)[1:].count("\n") + 2):
-            place = self.place(tagged, number)
+            place = self.place(tagged, number + skipped)
             if not runs or Position(runs[-1:]).of_line(number) != place:
                 runs.append((number, place))
         return Position(runs)

@@ -1,18 +1,22 @@
 """The second pass: puts each step's outputs in its place, through markdown-exec's rendering."""
 
+import logging
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from markdown import Markdown
 
 from asrun.display import html
-from asrun.display.outputs import Canvas, Output, Text
-from asrun.markup import exec_internals, fences
+from asrun.display.outputs import Canvas, Echo, Output, Text
+from asrun.markup import cells, exec_internals, fences, maths
 from asrun.markup.extension import Pass
 from asrun.markup.plan import blame
 from asrun.model import Fence, Page, Plan, Position, Problem, Result, Shown, Step, digest
+
+log = logging.getLogger("mkdocs.plugins.asrun")
 
 _TOKEN = f"asrun{digest('shown')[:16]}x"
 
@@ -21,7 +25,8 @@ class Surroundings(NamedTuple):
     """What rendering needs to know of the site."""
 
     files_folder: str  # Where the page's downloads go, from the page's own address.
-    claim_label: str
+    phrases: Mapping[str, str]
+    typeset: maths.Typeset
     link_to_section: Callable[[str, str], str]
     draw_mermaid: Callable[[str], str]
     convert_fence: Callable[[Fence, str, Markdown], str] = fences.with_output
@@ -48,6 +53,8 @@ class Rendering(Pass):
         self._numbers: dict[Step, deque[int | None]] = defaultdict(deque)
         self._printing: list[Position] = []
         self._drawn: list[str] = []
+        self._placed = {number for step, number in plan.calls if step.kind == "output"}
+        self._placed_later: dict[int, Fence] = {}
 
     def convert(self, convert: Callable[[], str]) -> str:
         for step, number in self.plan.calls:
@@ -61,28 +68,57 @@ class Rendering(Pass):
         # With a space before it, a claim's mark could wrap onto a line of its own.
         content = re.sub(r'(?<!\s)\s+(?=<span class="asrun-claim">)', "", content)
         token = rf"{_TOKEN}(\d+)x"
-        return re.sub(f"<p>{token}</p>|{token}", lambda m: self._drawn[int(m[1] or m[2])], content)
+        return re.sub(
+            f"<p>{token}</p>|<div>{token}</div>|{token}",
+            lambda m: self._drawn[int(m[1] or m[2] or m[3])],
+            content,
+        )
 
     def fence(self, fence: Fence, md: Markdown) -> str:
-        if self.page.is_translation:
-            fence = fences.filled(fence, self.plan.labelled)
-        if fence.language not in fences.RUN:
-            return fences.rearranged(fence, md)
         depth = len(self._printing)
         try:
-            step = fences.step(fence)
+            fence = cells.read(fence)[0] if fence.language == cells.CELL else fence
+            if self.page.is_translation:
+                fence = fences.filled(fence, self.plan.labelled)
+            if fence.language not in (*fences.RUN, cells.OUTPUT):
+                return fences.rearranged(fence, md)
+            step = Step("output", "") if fence.language == cells.OUTPUT else fences.step(fence)
             if depth or not (numbers := self._numbers[_untabbed(step)]):
                 self._printing.append(self._position(step.code))
                 return self._with_outputs(fence, self._printed_outputs(step), md)
             if (number := numbers.popleft()) is None:  # It is commented out, or only an example.
                 return "<div></div>"
             self._printing.append(self.plan.positions[number])
+            if step.kind == "output":
+                block = self._placed_later.pop(number)
+                hidden = {"echo": False} if block.language == cells.CELL else {"source": ""}
+                fence = block._replace(given={**block.given, **hidden})
+            elif number in self._placed:
+                self._placed_later[number] = fence
+                return self._with_outputs(
+                    fence._replace(given={**fence.given, "result": ""}), None, md
+                )
             return self._with_outputs(fence, self._outputs(number), md)
         except Exception as error:  # SuperFences would swallow it and show the fence as text.
             self._fail(fence.source, f"{type(error).__name__}: {error}")
             return "<div></div>"
         finally:
             del self._printing[depth:]
+
+    def formula(self, tex: str, values: Sequence[str], is_displayed: bool) -> str:
+        try:
+            return self.site.typeset(tex, values, is_displayed)
+        except ValueError as error:
+            place = self._position(tex.partition(maths.VALUE)[0]).of_line()
+            problem = self.page.problem(place, f"this formula is shown as TeX: {error}")
+            log.warning(self.page.worded(str(problem)))
+            return f"<code>{super().formula(tex, values, is_displayed)}</code>"
+
+    def reference(self, label: str) -> str:
+        if label not in self.plan.numbers:
+            self._fail(f"@{label}", f"no cell on this page has the label {label}")
+            return f"@{label}"
+        return f'<a class="asrun-reference" href="#{label}">{self._name(label)}</a>'
 
     def mermaid(self, source: str, draw: Callable[[], str]) -> str:
         self.diagrams.append((source, self.plan.diagrams.get(source) or self._position(source)))
@@ -94,7 +130,7 @@ class Rendering(Pass):
         if not (outputs := self._outputs(self._numbers[step].popleft())):
             return None
         if step.kind == "claim":
-            return html.claim(step.code, self.site.claim_label)
+            return html.claim(step.code, self.site.phrases["claim"])
         return outputs[0].html(self._canvas())
 
     def section_link(self, target: str, origin: str) -> str:
@@ -118,21 +154,58 @@ class Rendering(Pass):
         self.shown_by_printed.append(Shown(outputs, step, self._position("")))
         return outputs
 
-    def _with_outputs(self, fence: Fence, outputs: Sequence[Output], md: Markdown) -> str:
-        if not fence.given.get("source") and not any(isinstance(o, Text) for o in outputs):
-            return "".join(f"<div>{self._stand_in(o)}</div>" for o in outputs) or "<div></div>"
-        markdown = [
-            o.text if isinstance(o, Text) else f"\n\n{self._stand_in(o)}\n\n" for o in outputs
+    def _with_outputs(self, fence: Fence, outputs: Sequence[Output] | None, md: Markdown) -> str:
+        """With None, they stand further down, in an `{output}`."""
+        shown = [output for output in outputs or () if not isinstance(output, Echo)]
+        given, is_cell = fence.given, fence.language == cells.CELL
+        if is_cell and (alt := given.get("fig-alt") or given.get("fig-cap")):
+            shown = [replace(o, alt=alt) if hasattr(o, "alt") else o for o in shown]  # type: ignore[call-arg]
+        pieces = [
+            o.text if type(o) is Text else self._drawn_as(o.html(self._canvas())) for o in shown
         ]
-        return self.site.convert_fence(fence, "".join(markdown), md)
+        if is_cell:
+            fence = cells.listing(fence)
+            if outputs is not None and len(self.result.outputs) == len(self.plan.steps):
+                pieces = self._captioned(pieces, shown, given, md)
+        if not fence.given.get("source") and not any(type(o) is Text for o in shown):
+            return "".join(f"<div>{piece.strip()}</div>" for piece in pieces) or "<div></div>"
+        return self.site.convert_fence(fence, "".join(pieces), md)
 
-    def _stand_in(self, output: Output) -> str:
-        """A word that Markdown leaves alone, for `convert` to replace."""
-        self._drawn.append(output.html(self._canvas()))
-        return f"{_TOKEN}{len(self._drawn) - 1}x"
+    def _captioned(
+        self, pieces: list[str], shown: Sequence[Output], given: Mapping[str, Any], md: Markdown
+    ) -> list[str]:
+        """Puts what a cell displayed, but not what it printed, under its number and caption."""
+        label, caption = given["id"], given.get("fig-cap") or given.get("tbl-cap") or ""
+        if not (caption or label in self.plan.numbers):
+            return pieces
+        displayed = [n for n, output in enumerate(shown) if not isinstance(output, Text)]
+        if not (displayed := displayed or list(range(len(shown)))):
+            if label in self.plan.numbers or all(cells.is_on(given, s) for s in ("output", "eval")):
+                raise ValueError("the cell has a number or a caption, but shows nothing")
+            return pieces
+        printing, self._printing = self._printing, []  # A caption is the author's own text.
+        words, self._printing = cells.caption(given, md), printing
+        name = self._name(label) if label in self.plan.numbers else ""
+        title = self.site.phrases["colon"].join(filter(None, [name, words]))
+        anchor = f' id="{html.text(label)}"' if label else ""
+        start = self._drawn_as(f'<figure class="asrun-captioned"{anchor}>')
+        first, last = displayed[0], displayed[-1] + 1
+        end = self._drawn_as(f"<figcaption>{title}</figcaption></figure>")
+        return [*pieces[:first], start, *pieces[first:last], end, *pieces[last:]]
+
+    def _name(self, label: str) -> str:
+        return self.site.phrases[label[:3]].format(number=self.plan.numbers[label])
+
+    def _drawn_as(self, markup: str) -> str:
+        """A paragraph that Markdown leaves alone, for `convert` to replace."""
+        self._drawn.append(markup)
+        return f"\n\n{_TOKEN}{len(self._drawn) - 1}x\n\n"
 
     def _canvas(self) -> Canvas:
-        return Canvas(len(self._drawn), self.site.files_folder, self.site.draw_mermaid)
+        def typeset(tex: str) -> str:
+            return self.formula(tex, (), True)
+
+        return Canvas(len(self._drawn), self.site.files_folder, self.site.draw_mermaid, typeset)
 
     def _position(self, text: str) -> Position:
         """Of the fence that is being shown, or else of this text in the page."""

@@ -17,9 +17,11 @@ from mkdocs.structure.pages import Page as SitePage
 
 from asrun.display import html
 from asrun.execute.runner import page_environ
+from asrun.markup import maths
 from asrun.markup.plan import Syntax
 from asrun.markup.render import Surroundings
 from asrun.mkdocs import docs_folder, pages
+from asrun.mkdocs.notebooks import Notebooks, give_text
 from asrun.mkdocs.plain import SOURCE_EVENTS, strangers
 from asrun.mkdocs.project import Project
 from asrun.mkdocs.sections import Sections
@@ -47,6 +49,10 @@ class Edition:
         build, config, project = self.build, self.config, self._project
         # Read now, since other plugins set variables for pages as they are configured.
         build.world.use_environ(page_environ())
+        scripts = str([config.markdown_extensions, list(map(str, config.extra_javascript))]).lower()
+        build.live.has_maths_script = any(
+            name in scripts for name in ("arithmatex", "mathjax", "katex")
+        )
         key = project.path.syntax_key(config)
         build.syntax = Syntax(config.markdown_extensions, config.mdx_configs, key)
         build.live.convert_stray = self._convert_stray
@@ -132,7 +138,9 @@ class Edition:
                 self.withheld.add(uri)
                 site_page.content = "<!-- withheld -->"
             else:
-                site_page.content = (html.problems(own) if own else "") + content
+                site_page.content = (
+                    html.problems([*map(self.build.worded, own)]) if own else ""
+                ) + content
                 self._write_files(rendered, site_page, _folder(site_page))
         for path, redirect in self.sections.redirects():
             self._project.path.write(path, redirect.encode())
@@ -140,9 +148,9 @@ class Edition:
     def _page(self, file: File) -> Page:
         if file.src_uri not in self._pages:
             self._pages[file.src_uri] = page = self._read(file)
-            if not page.text and (fault := _unreadable(file)):
+            if not page.text and (fault := _unreadable(file, self._project.notebooks)):
                 self.build.other_problems.add(Problem(page.file, *fault))
-                file.content_string = ""  # Or MkDocs would give up on the whole site.
+                give_text(file, "")  # Or MkDocs would give up on the whole site.
         return self._pages[file.src_uri]
 
     def _read(self, file: File) -> Page:
@@ -150,7 +158,7 @@ class Edition:
         uri, language = languages.split(file.src_uri)
         found = self._originals.get(uri) if language != languages.default else None
         original = self._read(found) if found else None
-        return pages.read(file, self.config, self.build.world, languages, original)
+        return pages.read(file, self.config, self._project, original)
 
     def _reread(self, uri: str) -> Page:
         return self._read(self.files.src_uris[uri])
@@ -158,7 +166,8 @@ class Edition:
     @cached_property
     def _originals(self) -> dict[str, File]:
         languages = self._project.languages
-        split = ((languages.split(uri), file) for uri, file in self.docs.listed.items())
+        listed = self.docs.listed | self._project.notebooks.pages
+        split = ((languages.split(uri), file) for uri, file in listed.items())
         return {uri: file for (uri, language), file in split if language == languages.default}
 
     def _convert(self, page: SitePage) -> None:
@@ -187,7 +196,8 @@ class Edition:
     def _surroundings(self, site_page: SitePage, page: Page, folder: str) -> Surroundings:
         return Surroundings(
             files_folder=folder,
-            claim_label=notes.phrases(page.language)["claim"],
+            phrases=notes.phrases(page.language),
+            typeset=maths.for_script if self.build.live.has_maths_script else maths.mathml,
             link_to_section=partial(self.sections.link, site_page.file),
             draw_mermaid=self.build.live.draw_mermaid,
             convert_fence=self._project.path.convert_fence,
@@ -210,7 +220,9 @@ def _folder(page: SitePage) -> str:
     return f"{posixpath.basename(page.file.dest_uri).removesuffix('.html')}_files"
 
 
-def _unreadable(file: File) -> tuple[int, str] | None:
+def _unreadable(file: File, notebooks: Notebooks) -> tuple[int, str] | None:
+    if file.src_uri in notebooks.sources and (fault := notebooks.read(file.src_uri).fault):
+        return 1, fault
     try:
         file.content_string  # noqa: B018
     except UnicodeDecodeError as error:

@@ -1,16 +1,19 @@
 """Builds a site from nothing into a temporary folder, for the `asrun` command to examine."""
 
+import io
 import logging
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.structure.files import Files, InclusionLevel, get_files
 
@@ -40,20 +43,26 @@ class _Listener(logging.Handler):
 
 
 @contextmanager
-def fresh_build(config_file: str) -> Iterator[Built]:
+def fresh_build(
+    config_file: str, settings: str = "", trial: Mapping[Path, str] | None = None
+) -> Iterator[Built]:
+    """`settings` and `trial` stand in for the text of that file, and for those of some pages."""
     folder, name = os.path.split(os.path.abspath(config_file))
     listener = _Listener(name)
-    logging.getLogger("mkdocs").addHandler(listener)
+    logging.getLogger("mkdocs").handlers[:] = [listener]
     logging.getLogger("mkdocs").setLevel(logging.INFO)
     # `asrun check` follows the links itself, and can then give each a line number.
     ignored = dict.fromkeys(("not_found", "anchors", "unrecognized_links"), logging.DEBUG)
     with tempfile.TemporaryDirectory(prefix="asrun-site-") as site_dir, chdir(folder):
         try:
-            config = load_config(name, site_dir=site_dir, strict=False)
+            given = io.StringIO(settings) if settings else name
+            config = load_config(
+                given, config_file_path=os.path.abspath(name), site_dir=site_dir, strict=False
+            )
             config.validation.links.update(ignored)
             if not isinstance(plugin := config.plugins.get("asrun"), AsrunPlugin):
                 raise CannotBuild(f"{name} does not list asrun under `plugins`")
-            plugin.checking = True
+            plugin.checking, plugin.trial = True, trial or {}
             config.plugins.on_startup(command="build", dirty=False)
             try:
                 build(config)
@@ -67,7 +76,8 @@ def fresh_build(config_file: str) -> Iterator[Built]:
         world, files = project.build.world, get_files(config)
         rendered = _with_published_files(project, files, site_dir)
         every_page = files.documentation_pages(inclusion=InclusionLevel.all)
-        read = [pages.read(file, config, world, project.languages) for file in every_page]
+        every_page = [*every_page, *project.notebooks.pages.values()]
+        read = [pages.read(file, config, project) for file in every_page]
         yield Built(
             root=world.root,
             site_dir=site_dir,
@@ -79,8 +89,23 @@ def fresh_build(config_file: str) -> Iterator[Built]:
             problems=project.build.problems(),
             warnings=listener.warnings,
             path_of=world.path,
+            worded=project.build.worded,
             split_front_matter=pages.split_front_matter,
         )
+
+
+def markdown_files(config_file: str) -> list[Path]:
+    """The site's pages, found without loading its plugins."""
+    folder = os.path.dirname(os.path.abspath(config_file))
+    config = MkDocsConfig(os.path.abspath(config_file))
+    try:
+        with open(config_file, "rb") as file, chdir(folder):
+            config.load_file(file)
+            config.update(plugins=[], hooks=[], markdown_extensions=[])
+            config.validate()
+    except MkDocsException as error:
+        raise CannotBuild(error.message) from None
+    return [Path(str(file.abs_src_path)) for file in get_files(config).documentation_pages()]
 
 
 def _with_published_files(project: Project, files: Files, site_dir: str) -> dict[str, Rendered]:

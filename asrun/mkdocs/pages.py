@@ -1,32 +1,51 @@
 """Reads MkDocs' files as asrun's pages, each in its language."""
 
 import os
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.utils import meta
 
-from asrun.execute.world import World
+from asrun.mkdocs.notebooks import Notebooks
 from asrun.model import Page
 from asrun.versions.languages import Languages
+
+if TYPE_CHECKING:
+    from asrun.mkdocs.project import Project
 
 split_front_matter = lru_cache(maxsize=4096)(meta.get_data)
 
 
-def read(
-    file: File, config: MkDocsConfig, world: World, known: Languages, original: Page | None = None
-) -> Page:
+def text_of(file: File, notebooks: Notebooks) -> str:
     """A file that cannot be read is an empty page."""
     try:
-        text = file.content_string
+        return (
+            notebooks.read(file.src_uri).text
+            if file.src_uri in notebooks.sources
+            else file.content_string
+        )
     except (OSError, ValueError):
-        text = ""
-    name = world.name(os.path.join(config.docs_dir, file.src_path))
-    uri, language = known.split(file.src_uri)
-    is_translation = language != known.default
-    return Page(name, text, *split_front_matter(text), uri, language, is_translation, original)
+        return ""
+
+
+def read(
+    file: File, config: MkDocsConfig, project: "Project", original: Page | None = None
+) -> Page:
+    world, notebooks = project.build.world, project.notebooks
+    source = notebooks.sources.get(file.src_uri)
+    path = os.path.normpath(os.path.join(config.docs_dir, source or file.src_uri))
+    text, (uri, language) = text_of(file, notebooks), project.languages.split(file.src_uri)
+    whose = uri, language, language != project.languages.default, original
+    body, given = split_front_matter(text)
+    page = Page(world.name(path), text, body, given, *whose)
+    if not source:
+        return page
+    # As Jupyter and Quarto do, it runs in its own folder.
+    folder = world.name(os.path.dirname(path))
+    return replace(page, folder=folder, origins=notebooks.read(file.src_uri).origins)
 
 
 def language_being_built(config: MkDocsConfig) -> str:

@@ -2,8 +2,11 @@
 
 import logging
 import os
+import re
 import sys
+from collections.abc import Mapping
 from importlib.resources import files as package_files
+from pathlib import Path
 from typing import Any
 
 from mkdocs.config import config_options
@@ -18,6 +21,7 @@ from mkdocs.structure.pages import Page
 from asrun.mkdocs import mermaid2, sections
 from asrun.mkdocs.docs_folder import DocsFolder
 from asrun.mkdocs.edition import Edition
+from asrun.mkdocs.notebooks import Notebooks, give_text
 from asrun.mkdocs.project import Project
 
 log = logging.getLogger("mkdocs.plugins.asrun")
@@ -33,6 +37,9 @@ class AsrunConfig(Config):
     start = config_options.Choice(("auto", "spawn"), default="auto")
     """How a page gets its process: `auto` forks one where that is safe."""
 
+    notebooks = config_options.ListOfItems(config_options.Type(str), default=[])
+    """Patterns, as in .gitignore, for the .ipynb, .qmd and .py files in docs/ that are pages."""
+
     shortcuts = config_options.Type(bool, default=True)
     """Whether to patch MkDocs so that it skips what is unchanged. The site is the same."""
 
@@ -44,6 +51,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
 
     def __init__(self) -> None:
         self.checking = False  # Set by `asrun check`, which takes no cache and reports by itself.
+        self.trial: Mapping[Path, str] = {}  # Set by `asrun adopt`: other texts for some pages.
         self._command, self._dirty = "", False
         self._depth = 0  # Above 1 in the builds of a site's other languages.
         self._diagrams = mermaid2.Diagrams()
@@ -70,6 +78,9 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
             raise PluginError("asrun needs markdown-exec: add both to `plugins` in mkdocs.yml")
         extensions: list[Any] = config.markdown_extensions
         if self.project.live not in extensions:
+            # These bring fences of their own, and the last to come would take every fence.
+            rivals = [name for name in extensions if str(name).endswith(("extra", "fenced_code"))]
+            extensions.sort(key=lambda name: name not in rivals)
             extensions.append(self.project.live)
             config.extra_css.insert(0, _STYLES)
 
@@ -78,17 +89,23 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
     @event_priority(_FIRST)
     def _list_files(self, files: Files, config: MkDocsConfig) -> None:
         self._docs = DocsFolder(files, config)
+        self.project.notebooks = Notebooks(self.config.notebooks, files, config, self.project.build)
 
     @event_priority(_BEFORE_I18N)
     def _add_files(self, files: Files, config: MkDocsConfig) -> None:
-        sections.add_list_page(files, config)
+        sections.add_list_page(files, config, self.project.notebooks)
         if _STYLES not in files.src_uris:
             styles = str(package_files("asrun.reader") / "asrun.css")
             files.append(File.generated(config, _STYLES, abs_src_path=styles))
 
     @event_priority(_LAST)
     def _fill_files(self, files: Files, config: MkDocsConfig) -> None:
+        self.project.notebooks.fill(files)
         sections.fill_list_page(files, config)
+        self.project.build.goes_on = bool(self.trial)
+        for file in files.documentation_pages() if self.trial else ():
+            if text := self.trial.get(Path(config.docs_dir, file.src_uri)):
+                give_text(file, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
 
     on_files = CombinedEvent(_list_files, _add_files, _fill_files)
 
@@ -142,7 +159,7 @@ class AsrunPlugin(BasePlugin[AsrunConfig]):
         self._end(is_whole=True)
         if (problems := build.problems()) and not (self.checking or build.is_outdated):
             count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
-            report = "\n\n".join([f"asrun: {count}", *map(str, problems)])
+            report = "\n\n".join([f"asrun: {count}", *map(build.worded, problems)])
             if self._command != "serve":
                 raise PluginError(report)
             # Under --strict an error would stop the build, and the page could not show it.

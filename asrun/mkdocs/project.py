@@ -14,6 +14,7 @@ from asrun.execute.store import CACHE_FOLDER, Store
 from asrun.execute.world import World
 from asrun.markup.extension import LiveCode
 from asrun.mkdocs import pages
+from asrun.mkdocs.notebooks import Notebooks
 from asrun.mkdocs.plain import Plain
 from asrun.mkdocs.shortcuts import Shortcuts
 from asrun.model import Rendered
@@ -26,6 +27,7 @@ log = logging.getLogger("mkdocs.plugins.asrun")
 
 class Project:
     build: Build
+    notebooks: Notebooks
 
     def __init__(self, root: str, serving: bool, checking: bool, can_fork: bool) -> None:
         self.serving, self.checking = serving, checking

@@ -14,7 +14,8 @@ from mkdocs.structure.pages import Page as SitePage
 from mkdocs.utils import get_relative_url
 
 from asrun.build import Build
-from asrun.mkdocs.pages import language_being_built, split_front_matter
+from asrun.mkdocs.notebooks import Notebooks
+from asrun.mkdocs.pages import language_being_built, split_front_matter, text_of
 from asrun.model import Page, Rendered, digest
 from asrun.reader import notes
 from asrun.versions import accepted, translations
@@ -23,9 +24,11 @@ from asrun.versions.identity import section_id
 LIST_PAGE = "sections.md"
 
 
-def add_list_page(files: Files, config: MkDocsConfig) -> None:
+def add_list_page(files: Files, config: MkDocsConfig, notebooks: Notebooks) -> None:
     """Adds it as if it were in docs/, the only kind of page that mkdocs-static-i18n takes."""
-    if LIST_PAGE not in files.src_uris and any(map(_is_section, files.documentation_pages())):
+    texts = (text_of(file, notebooks) for file in files.documentation_pages())
+    ids = ("section" in text and section_id(split_front_matter(text)[1]) for text in texts)
+    if LIST_PAGE not in files.src_uris and any(ids):
         inclusion = InclusionLevel.NOT_IN_NAV if config.nav else InclusionLevel.INCLUDED
         folders = config.docs_dir, config.site_dir
         files.append(File(LIST_PAGE, *folders, config.use_directory_urls, inclusion=inclusion))
@@ -39,14 +42,6 @@ def fill_list_page(files: Files, config: MkDocsConfig) -> None:
             file.generated_by = "asrun"
         files.remove(file)
         files.append(file)  # Last, so that every title is known by its turn.
-
-
-def _is_section(file: File) -> bool:
-    try:
-        text = file.content_string
-        return "section" in text and bool(section_id(split_front_matter(text)[1]))
-    except (OSError, ValueError):
-        return False
 
 
 class Sections:

@@ -37,4 +37,5 @@ plugins:
   - mermaid2:
       # asrun puts the script here, so flowcharts need no network.
       javascript: assets/vendor/mermaid.min.js
-  - asrun
+  - asrun:
+      notebooks: ["**/*.ipynb"]

@@ -1,12 +1,21 @@
 """`asrun accept`: records results, and raises the version of each section whose results changed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from asrun.model import Page, Problem
-from asrun.versions import accepted, front_matter, identity, record, report, translations
+from asrun.versions import (
+    accepted,
+    front_matter,
+    identity,
+    record,
+    report,
+    translations,
+    typed_outputs,
+)
 from asrun.versions.accepted import Saved
 from asrun.versions.built import Built
 
@@ -45,9 +54,10 @@ def accept(built: Built, wanted: Sequence[str], translations_hold: bool, today: 
         updates = [_update(built, id_, pages, today) for id_, pages in chosen.items()]
         translated = accepted.load(built.root, accepted.TRANSLATIONS)
     except (_Refused, accepted.Unreadable) as error:
-        print(error, "asrun accept: nothing was accepted", sep="\n")
+        print(built.worded(error), "asrun accept: nothing was accepted", sep="\n")
         return 1
     lines = [line for update in updates for line in _write(built.root, update)]
+    lines += typed_outputs.rewrite(built, map(built.rendered.__getitem__, sorted(files)))
     lines += _accept_translations(built, files, translated, translations_hold)
     print("\n".join(lines) or "asrun accept: nothing has changed")
     return 0
@@ -76,7 +86,12 @@ def _update(built: Built, id_: str, pages: list[Page], today: date) -> _Update:
 def _with_version(built: Built, page: Page, version: str) -> tuple[Path, str]:
     path = Path(built.path_of(page.file))
     text = path.read_bytes().decode() if path.is_file() else ""
-    if changed := front_matter.with_version(
+    if page.origins:  # A notebook, whose front matter is in JSON or in comments.
+        pattern = rf"""(\bversion: *\\?["']?){re.escape(page.meta["version"])}(?![.\d])"""
+        edited, count = re.subn(pattern, rf"\g<1>{version}", text)
+        if count == 1:
+            return path, edited
+    elif changed := front_matter.with_version(
         text, page.meta["version"], version, built.split_front_matter
     ):
         return path, changed

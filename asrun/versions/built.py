@@ -20,6 +20,7 @@ class Built:
     unbuilt: Sequence[Page]  # Drafts, excluded pages, and languages left out of this build.
     problems: Sequence[Problem]
     warnings: Sequence[Problem]  # From the site generator and its other plugins.
+    worded: Callable[[object], str]  # A problem, as the author is to read it.
     path_of: Callable[[str], str]
     split_front_matter: Callable[[str], tuple[str, dict[str, Any]]]
 

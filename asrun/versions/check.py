@@ -16,6 +16,7 @@ from asrun.versions import (
     report,
     translations,
     typed,
+    typed_outputs,
 )
 from asrun.versions.accepted import Saved
 from asrun.versions.built import Built
@@ -30,6 +31,9 @@ def check(built: Built) -> int:
     general = (*built.warnings, *built.problems, *identity.problems(built.pages), *_mermaid(built))
     found = {*report.first_few_by_file(general), *_orphans(built)}
     found.update(links.problems(built.written, built.site_dir, built.base_path))
+    found.update(
+        p for rendered in built.rendered.values() for p in typed_outputs.problems(rendered)
+    )
     has_format_1 = False
     for id_, pages in sections.items():
         try:
@@ -44,7 +48,7 @@ def check(built: Built) -> int:
             found.update(_typed(built, built.rendered[page.file], originals, old))
             has_format_1 |= record.is_format_1(old)
     for line in (*sorted(found), *_translations(built), *[_UPGRADE] * has_format_1):
-        print(line)
+        print(built.worded(line))
     verdict = f"{len(found)} problem{'s' * (len(found) != 1)}"
     print(f"asrun check: {verdict} in {len(built.pages)} pages, {len(sections)} sections")
     return 1 if found else 0

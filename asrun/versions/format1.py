@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from asrun.display.outputs import Download, Figure, File, Output, Widget
+from asrun.display.outputs import Download, Figure, File, Output, Text, Widget
 
 _LINE_LENGTH = 200
 
@@ -13,6 +13,8 @@ def lines(output: Output) -> list[str]:
     match output:
         case Figure():
             return [*filter(None, [output.caption, output.alt]), *output.plotted]
+        case Text() if output.kind == "text":
+            return output.text.removesuffix("\n").split("\n")
         case Download():
             return [output.name]
         case Widget(data=None) | File():

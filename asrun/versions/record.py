@@ -42,7 +42,11 @@ def readable_text(record: Record) -> Iterator[str]:
     """What an author could copy a number from: live values, printed text and tables."""
     for seen in record.get("values", {}).values():
         yield from [seen] if isinstance(seen, str) else seen
-    yield from (line for line in record.get("shown", []) if line.startswith(("text:", "table:")))
+    yield from (
+        line
+        for line in record.get("shown", [])
+        if line.startswith(("text:", "printed:", "table:", "html:"))
+    )
 
 
 def _values(shown: Sequence[Shown]) -> dict[str, str | list[str]]:

@@ -17,6 +17,7 @@ from textwrap import dedent
 
 import psutil
 import pytest
+from bs4 import BeautifulSoup
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, signals or links")
 forks = pytest.mark.skipif(sys.platform != "linux", reason="pages are spawned here")
@@ -45,6 +46,14 @@ I18N = (
 
 def block(code, options="", language="python"):
     return f'```{language} exec="on" {options}'.rstrip() + f"\n{dedent(code).strip()}\n```\n\n"
+
+
+def cell(code):
+    return f"```{{python}}\n{code}\n```\n\n"
+
+
+def soup(book, name):
+    return BeautifulSoup(article(book.html(name)), "html.parser")
 
 
 def section(body, id_="S-1", version="v2020.01.01"):

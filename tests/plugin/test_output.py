@@ -9,13 +9,9 @@ import textwrap
 from bs4 import BeautifulSoup
 
 from asrun import mermaid
-from tests.plugin.harness import article, block, files_in, posix, section
+from tests.plugin.harness import article, block, files_in, posix, section, soup
 
 NASTY = """<b>x</b> | *y* `z` "q" 'r' [s](t) &lt; $5 $6 {python} #x; \\ </script>\nend"""
-
-
-def soup(book, name):
-    return BeautifulSoup(article(book.html(name)), "html.parser")
 
 
 def test_every_way_to_print_arrives_in_order(forked_or_spawned):

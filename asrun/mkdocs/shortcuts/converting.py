@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from asrun.mkdocs.edition import Edition
 
 # What makes converting a fence's output reach beyond it, and headings, which join the contents.
-_REACHES_OUT = re.compile("section:|8<|```|~~~")
+_REACHES_OUT = re.compile("section:|8<|```|~~~|@fig|@tbl")
 _HEADING = re.compile("<h[1-6]")
 
 

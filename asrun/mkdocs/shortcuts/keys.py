@@ -50,8 +50,9 @@ def of_syntax(config: MkDocsConfig, world: World, python: str) -> str:
     )
     icons = settings.get("pymdownx.emoji", {}).get("options", {}).get("custom_icons", [])
     site = config.use_directory_urls, config.validation, config.docs_dir, config.hooks
+    scripts = list(map(str, config.extra_javascript))  # One may typeset the formulas.
     key = digest(
-        repr(_plain([extensions, settings, site])).replace(world.root, ""),
+        repr(_plain([extensions, settings, site, scripts])).replace(world.root, ""),
         os.path.relpath(os.getcwd(), world.root),  # Includes are looked for from there.
         [world.answer(Tree(world.name(os.path.abspath(folder)))) for folder in icons],
         *map(world.answer, (Python(), Variable("MARKDOWN_EXEC_AUTO"))),
