@@ -18,9 +18,11 @@ nav:
       - sections.md
   - Authoring:
       - authoring/index.md
+      - authoring/cells.md
       - authoring/syntax.md
       - authoring/versions.md
       - authoring/cache.md
+      - authoring/moving.md
       - authoring/markdown-exec.md
       - authoring/publishing.md
       - authoring/speed.md
