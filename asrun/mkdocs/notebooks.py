@@ -57,10 +57,11 @@ class Notebooks:
         is_index = self.pages[uri].name.partition(".")[0] == "index"
         up = "../" if self._config.use_directory_urls and not is_index else ""
         file = dependencies.File(world.name(os.fspath(path)))
-        slot = f"notebook:{(content_hash := world.ask(file))} {path.suffix} {up}"
+        python = world.answer(dependencies.Python())
+        slot = f"notebook:{(content_hash := world.ask(file))} {path.suffix} {up} {python}"
         if not (converted := store.get(slot, lambda saved: Converted(*saved))):
             converted = convert(path.read_bytes() if path.is_file() else b"", path.suffix, up)
-            if world.ask(file) == content_hash:
+            if world.ask(file) == content_hash and not converted.fault:
                 store.put(slot, converted)
         return converted  # type: ignore[no-any-return]
 

@@ -101,6 +101,17 @@ def test_bad_notebooks_are_named(book):
     assert "r.ipynb and r.md would be the same page" in book.fail()
 
 
+def test_a_failure_to_read_is_not_remembered(book):
+    book.configure(asrun=SETTING)
+    book.write("docs/a.ipynb", notebook(new_code_cell("6 * 7")))
+    broken = book.write("lib/jupytext.py", "raise ImportError('broken')")
+    book.env["PYTHONPATH"] = str(broken.parent)
+    assert "broken" in book.fail()
+    broken.unlink()
+    book.build()
+    assert book.text("a").endswith("42")
+
+
 def test_the_preview_follows_a_notebook_in_each_language(either_book):
     book = either_book
     book.configure(asrun=SETTING, plugins=I18N)
