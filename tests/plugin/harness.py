@@ -206,6 +206,8 @@ class Book:
                 server.process.wait(30)
             finally:
                 server.process.kill()
+        if os.name != "posix":  # There it was killed, and its guard needs a moment.
+            until(lambda: not self.processes())
 
 
 class Server:
