@@ -4,7 +4,9 @@ A copy is drawn in a standard layout with made-up font metrics. The machine's fo
 the layout engine then make no difference.
 """
 
+import copyreg
 import hashlib
+import itertools
 import warnings
 from collections.abc import Iterator
 from copy import deepcopy
@@ -65,10 +67,15 @@ def _data(axes: Any) -> list[str]:
 
 def _copy(figure: Figure) -> Figure:
     manager, figure.canvas.manager = figure.canvas.manager, None  # Or pyplot would adopt the copy.
+    # Axes of categories hold a counter, which Python 3.14 cannot copy. A name means "share it".
+    shared: Any = {itertools.count, itertools.cycle} - copyreg.dispatch_table.keys()
+    copyreg.dispatch_table.update(dict.fromkeys(shared, repr))
     try:
         copy = deepcopy(figure)
     finally:
         figure.canvas.manager = manager
+        for kind in shared:
+            del copyreg.dispatch_table[kind]
     # `clabel` cuts gaps as wide as its labels, and only the original can trace the lines again.
     contours: Any = zip(figure.findobj(ContourSet), copy.findobj(ContourSet), strict=True)
     for original, twin in (pair for pair in contours if pair[0].labelTexts):
