@@ -14,13 +14,14 @@ from asrun.execute.loading import when_imported
 PAGE_MODULE = "__page_"
 _POOLS = re.compile(r"\b(?:multiprocessing|ProcessPoolExecutor)\b")
 _GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
+_PICKLERS = ("cloudpickle", "joblib.externals.cloudpickle")
 _files: dict[str, list[str]] = {}  # The steps that each namespace has run, by their file names.
 
 
 def install() -> None:
     when_imported("inspect", _find_classes)
     when_imported("multiprocessing.spawn", _send_pages_along)
-    for name in ("cloudpickle", "joblib.externals.cloudpickle"):
+    for name in _PICKLERS:
         when_imported(name, lambda _: _pickle_pages_by_value())
 
 
@@ -73,7 +74,7 @@ def _find_classes(inspect: Any) -> None:
 
 def _pickle_pages_by_value() -> None:
     """joblib's and Dask's workers cannot import a page, so they must be sent its functions."""
-    for name in ("cloudpickle", "joblib.externals.cloudpickle"):
+    for name in _PICKLERS:
         if register := getattr(sys.modules.get(name), "register_pickle_by_value", None):
             for page in _files.keys() - {"__main__"}:
                 register(sys.modules[page])

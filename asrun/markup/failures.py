@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
+from asrun import sentences
 from asrun.execute.world import World
 from asrun.model import Failure, Page, Plan, Problem
 
 _STEP_FRAME = re.compile(r'<step (\d+)>(", line |:)(\d+)')
-_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])")
 _LONGEST_PARAGRAPH = 2000
 
 
@@ -40,4 +40,4 @@ def _sentence(text: str, line: int, claim: str) -> str:
     found = re.compile(rf"` ?\{{claim\}}\s*{code}\s*`").search(text, start)
     end = found.start() if found else start
     paragraph = text[max(0, end - _LONGEST_PARAGRAPH) : end].rpartition("\n\n")[2]
-    return next(filter(None, reversed(_SENTENCE_END.split(" ".join(paragraph.split())))), "")
+    return next(filter(None, reversed(sentences.split(" ".join(paragraph.split())))), "")

@@ -7,13 +7,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
+from asrun import sentences
 from asrun.model import Problem, Rendered
 from asrun.versions import accepted, listings, plugin_list, typed_outputs
 from asrun.versions.built import Built
 from asrun.versions.listings import Listing
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*(?!\w)")
-_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])")
 
 # A build with this text for its configuration, and these for some of its files.
 Trial = Callable[[str, Mapping[Path, str]], AbstractContextManager[Built]]
@@ -106,7 +106,7 @@ def _differences(page: _Page, rendered: Rendered) -> Iterator[Problem]:
     gone = {number for number in typed - real if len(number) > 1}
     fenced = {n for block in listings.blocks(page.text) for n in range(block.first, block.last + 1)}
     for number, line in enumerate(listings.lines_of(page.text), 1):
-        for sentence in _SENTENCE_END.split(line.strip()) if number not in fenced else ():
+        for sentence in sentences.split(line.strip()) if number not in fenced else ():
             for quoted in sorted(gone.intersection(_NUMBER.findall(sentence))):
                 message = f"this quotes {quoted}, which the code no longer gives"
                 yield Problem(rendered.page.file, number, message, sentence)
