@@ -89,7 +89,10 @@ class Project:
 
     def _save_hashes(self) -> None:
         """Spares the next process from reading every unchanged file again."""
+        self._store.keep("hashes")
+        if self._builds > 1:
+            return
         used = {file.name for file in list(self._world.answers) if isinstance(file, File)}
         kept = {name: entry for name, entry in list(self._world.hashes.items()) if name in used}
-        if self._store.get("hashes") != kept and self._builds == 1:
+        if self._store.get("hashes") != kept:
             self._store.put("hashes", kept)

@@ -24,8 +24,10 @@ def as_it_stands(translation: Rendered) -> dict[str, str]:
 def as_accepted(saved: Saved, translation: Page) -> dict[str, str]:
     """Found by its file or, if that was renamed, by its text."""
     pages: dict[str, dict[str, str]] = saved.get("pages", {})
-    same_text = (page for page in pages.values() if page.get("text") == text_hash(translation))
-    return pages.get(translation.file) or next(same_text, {})
+    if by_file := pages.get(translation.file):
+        return by_file
+    text = text_hash(translation)
+    return next((page for page in pages.values() if page.get("text") == text), {})
 
 
 def is_outdated(saved: Saved, rendered: Rendered) -> bool:
